@@ -1,0 +1,1 @@
+"""Train, compare and audit detectors of fake faces."""

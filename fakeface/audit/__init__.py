@@ -1,0 +1,1 @@
+"""Shortcuts and leaks in a data set. Imports no Keras."""

@@ -1,0 +1,1 @@
+"""Metrics, intervals and figures, all from per-image scores. Imports no Keras."""

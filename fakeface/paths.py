@@ -1,0 +1,59 @@
+"""Every path of a pipeline, relative to its root. dvc.yaml spells the same ones."""
+
+from pathlib import Path
+
+PARAMS = Path("params.yaml")
+REPORT = Path("report")
+
+
+def videos(name: str) -> Path:
+    return Path("data/videos", name)
+
+
+def source(dataset: str) -> Path:
+    return Path("data/sources", dataset)
+
+
+def split_table(dataset: str) -> Path:
+    return Path("data/splits", f"{dataset}.csv")
+
+
+def split_summary(dataset: str) -> Path:
+    return Path("data/splits", f"{dataset}.json")
+
+
+def packed(dataset: str) -> Path:
+    return Path("data/packed", dataset)
+
+
+def model(dataset: str, name: str) -> Path:
+    return Path("data/models", dataset, name)
+
+
+def run(dataset: str, name: str) -> Path:
+    """Per-image scores, learning history and times of one training run."""
+    return Path("data/runs", dataset, name)
+
+
+def checkpoint(dataset: str, name: str) -> Path:
+    """No stage's output, because DVC wipes those before a run."""
+    return Path("data/checkpoints", dataset, name)
+
+
+def details(dataset: str, name: str) -> Path:
+    """All that is known of `name`: a model, `audit`, or `<model>.<check>`."""
+    return Path("data/details", dataset, f"{name}.json")
+
+
+def metrics(dataset: str, name: str) -> Path:
+    """The headline figures of `name`."""
+    return Path("metrics", dataset, f"{name}.json")
+
+
+def plots(dataset: str, name: str) -> Path:
+    return Path("plots", dataset, name)
+
+
+def audit_figures(dataset: str) -> Path:
+    """Outside plots/, and so outside git, because they are made of the images."""
+    return Path("data/audits", dataset)
