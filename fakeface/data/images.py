@@ -1,0 +1,98 @@
+"""Decodes image files as people save them into plain RGB pixels, and resizes those."""
+
+import io
+import warnings
+from pathlib import PurePath
+
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF")
+IMAGE_SUFFIXES = frozenset({".jpg", ".jpeg", ".jfif", ".png", ".webp", ".bmp", ".tif", ".tiff"})
+MAX_MEGAPIXELS = 120  # admits the 108-megapixel photos of phones
+
+# The format's name by (offset, signature).
+UNSUPPORTED = {
+    (4, b"ftyphei"): "HEIC",
+    (4, b"ftyphev"): "HEIC",
+    (4, b"ftypmif1"): "HEIC",
+    (4, b"ftypmsf1"): "HEIC",
+    (4, b"ftypavi"): "AVIF",
+    (0, b"GIF8"): "GIF",
+    (0, b"\xff\x0a"): "JPEG XL",
+    (4, b"JXL "): "JPEG XL",
+    (4, b"jP  "): "JPEG 2000",
+    (0, b"8BPS"): "Photoshop",
+    (0, b"%PDF"): "PDF",
+}
+
+# open_image applies MAX_MEGAPIXELS in place of Pillow's own limit.
+Image.MAX_IMAGE_PIXELS = None
+# Pillow warns of odd metadata without naming the file, and the pixels are not affected.
+warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
+
+
+class UnreadableImage(Exception):
+    """The text is the reason, to be shown after the file's name."""
+
+
+def is_clutter(path: PurePath | str) -> bool:
+    """Whether an operating system, not the user, put this file there."""
+    return any(
+        part.startswith("._") or part.lower() in {".ds_store", "thumbs.db", "__macosx"}
+        for part in PurePath(path).parts
+    )
+
+
+def open_image(content: bytes) -> Image.Image:
+    """Reads the header only. The format is told from the content, never from a name."""
+    try:
+        image = Image.open(io.BytesIO(content), formats=FORMATS)
+    except UnidentifiedImageError as error:
+        raise UnreadableImage(_why_unidentified(content)) from error
+    except Exception as error:  # a damaged file makes Pillow raise almost any type
+        raise UnreadableImage(f"damaged or cut short ({error})") from error
+    if image.width * image.height > MAX_MEGAPIXELS * 1_000_000:
+        raise UnreadableImage(
+            f"{image.width}×{image.height} is over the limit of {MAX_MEGAPIXELS} megapixels"
+        )
+    return image
+
+
+def decode(content: bytes, *, at_least: int | None = None) -> np.ndarray:
+    """Upright uint8 RGB, H×W×3. With `at_least`, a JPEG may be shrunk to that side, for speed."""
+    image = open_image(content)
+    if image.mode == "F":
+        raise UnreadableImage("floating-point pixels are not supported; save it with 8 or 16 bits")
+    try:
+        if at_least:
+            image.draft(None, (at_least, at_least))
+        image.load()
+        ImageOps.exif_transpose(image, in_place=True)
+        return np.asarray(_to_rgb(image))
+    except Exception as error:  # as in open_image
+        raise UnreadableImage(f"damaged or cut short ({error})") from error
+
+
+def resize(image: np.ndarray, size: int) -> np.ndarray:
+    """To size×size, by antialiased bicubic interpolation."""
+    if image.shape[:2] == (size, size):
+        return image
+    return np.asarray(Image.fromarray(image).resize((size, size), Image.Resampling.BICUBIC))
+
+
+def _to_rgb(image: Image.Image) -> Image.Image:
+    if image.mode.startswith("I"):  # 16-bit grey, which Pillow's own conversion clips to white
+        image = Image.fromarray((np.asarray(image) >> 8).clip(0, 255).astype(np.uint8))
+    if image.has_transparency_data:  # on white, as viewers show it
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return image if image.mode == "RGB" else image.convert("RGB")
+
+
+def _why_unidentified(content: bytes) -> str:
+    if not content:
+        return "the file is empty"
+    for (offset, signature), name in UNSUPPORTED.items():
+        if content.startswith(signature, offset):
+            return f"{name} is not supported; convert it to JPEG or PNG"
+    return "damaged, or not a JPEG, PNG, WebP, BMP or TIFF image"
