@@ -1,0 +1,1 @@
+"""FaceForensics++: its official splits, and its videos from a server or a copy."""
