@@ -1,0 +1,1 @@
+"""Generated faces and forgeries, so that the pipeline runs with no download."""
