@@ -36,7 +36,7 @@ def paired_p_value(first: np.ndarray, second: np.ndarray, groups: np.ndarray) ->
     swapped = np.zeros(DRAWS)
     for gap, count in zip(*np.unique(np.abs(gaps[gaps != 0]), return_counts=True), strict=True):
         swapped += gap * (2 * random.binomial(count, 0.5, DRAWS) - count)
-    as_wide = np.abs(swapped) >= abs(gaps.sum()) - 1e-3  # thirds were rounded when stored
+    as_wide = np.abs(swapped) >= abs(gaps.sum()) - 1e-3  # a tie counts, despite rounding
     return float((as_wide.sum() + 1) / (DRAWS + 1))
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import matplotlib
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from PIL import Image
 
 from fakeface.files import replacing
@@ -27,7 +28,7 @@ matplotlib.rcParams.update(
         "axes.spines.right": False,
         "axes.edgecolor": GREY,
         "axes.axisbelow": True,
-        "axes.prop_cycle": matplotlib.cycler(color=COLOURS),
+        "axes.prop_cycle": cycler(color=COLOURS),
         "grid.color": "#E8E8E8",
         "legend.frameon": False,
         "lines.linewidth": 1.4,

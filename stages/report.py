@@ -1,0 +1,19 @@
+"""Compares the selected models on the selected data sets, beside the papers' figures."""
+
+from itertools import product
+
+from fakeface import params, paths
+from fakeface.report.findings import Selection
+from fakeface.report.write import write_report
+from stages import run
+
+
+def main() -> None:
+    selection = params.load(Selection)
+    cells = list(product(selection.datasets, selection.models))
+    print(write_report(cells, selection.checks, paths.REPORT))
+    print(f"\nThe whole report: {paths.REPORT / 'report.html'}")
+
+
+if __name__ == "__main__":
+    run(main)
