@@ -1,6 +1,7 @@
 """Decodes image files as people save them into plain RGB pixels, and resizes those."""
 
 import io
+import math
 import warnings
 from pathlib import PurePath
 
@@ -65,8 +66,9 @@ def decode(content: bytes, *, at_least: int | None = None) -> np.ndarray:
     if image.mode == "F":
         raise UnreadableImage("floating-point pixels are not supported; save it with 8 or 16 bits")
     try:
-        if at_least:
-            image.draft(None, (at_least, at_least))
+        if at_least:  # by a factor that divides both sides, or the picture would shift
+            factor = math.gcd(*image.size, 8)
+            image.draft(None, (max(at_least, image.width // factor), at_least))
         image.load()
         ImageOps.exif_transpose(image, in_place=True)
         return np.asarray(_to_rgb(image))

@@ -1,0 +1,125 @@
+"""Prepares the images of each split, and writes them as the arrays that `Packed` reads."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fakeface.data.faces import yunet_file
+from fakeface.data.images import UnreadableImage, decode
+from fakeface.data.parallel import map_in_order
+from fakeface.data.preparation import NoFace, Preparation, prepare
+from fakeface.data.source import SPLITS, Source
+from fakeface.data.tally import count_classes, require_both_classes
+from fakeface.disk import require_space
+from fakeface.errors import UserError
+from fakeface.files import replacing, write_json, write_table
+from fakeface.params import Settings
+
+# An image, or in its place the reason why there is none.
+Prepared = np.ndarray | UnreadableImage | NoFace
+
+
+class SkipUnreadable(Settings):
+    skip_unreadable: bool
+
+
+def pack(
+    folder: Path,
+    source: Source,
+    table: pd.DataFrame,
+    split_summary: dict[str, Any],
+    preparation: Preparation,
+    skip_unreadable: bool,
+) -> dict[str, Any]:
+    """Writes `folder` from the split table's rows, and returns its info.json."""
+    name = folder.name
+    advice = f"Free some space, or lower dataset.{name}.resize.size."
+    require_space(folder, len(table) * preparation.size**2 * 3, advice)
+    if preparation.align:
+        yunet_file()  # fetched once, before the threads need it
+
+    failures: dict[str, UnreadableImage | NoFace] = {}
+    with ExitStack() as outputs:
+        for split in SPLITS:
+            paths = table["path"][table["split"] == split].tolist()
+            work = partial(_prepare_file, preparation)
+            images = map_in_order(work, source.contents(paths), len(paths), f"Resizing {split}")
+            file = outputs.enter_context(replacing(folder / f"{split}.npy"))
+            failures |= _write_array(file, zip(paths, images, strict=True), preparation.size)
+        unreadable = {path: why for path, why in failures.items() if not isinstance(why, NoFace)}
+        _report_unreadable(name, unreadable, skip_unreadable)
+        kept = table[~table["path"].isin(failures)]
+        faceless = len(failures) - len(unreadable)
+        require_both_classes(
+            name,
+            kept,
+            f"{len(unreadable)} images are unreadable and {faceless} show no face. Add images"
+            + (f", or set dataset.{name}.resize.align to false." if faceless else "."),
+        )
+
+    dropped = Counter(unreadable_images=len(unreadable), images_without_face=faceless)
+    info = {
+        "marks": split_summary["marks"],
+        "left_out": dict(Counter(split_summary["left_out"]) + dropped),
+        "preparation": preparation.model_dump() | {"face_margin": source.provenance.face_margin},
+        "counts": count_classes(kept),
+        "test_fingerprint": _fingerprint(kept[kept["split"] == "test"]),
+    }
+    write_table(folder / "images.csv", kept)
+    write_json(folder / "info.json", info)
+    return info
+
+
+def _prepare_file(preparation: Preparation, content: bytes) -> Prepared:
+    # A new exception, because the caught one's traceback would keep the image in memory.
+    try:
+        return prepare(decode(content), preparation)
+    except (UnreadableImage, NoFace) as error:
+        return type(error)(*error.args)
+
+
+def _write_array(
+    path: Path, images: Iterable[tuple[str, Prepared]], size: int
+) -> dict[str, UnreadableImage | NoFace]:
+    """Streams `images` into a .npy file, and returns the failures among them."""
+    failures, count = {}, 0
+    with path.open("wb") as file:
+
+        def write_header() -> None:  # NumPy pads it, so that its length suits any count
+            header = {"descr": "|u1", "fortran_order": False, "shape": (count, size, size, 3)}
+            file.seek(0)
+            np.lib.format.write_array_header_1_0(file, header)
+
+        write_header()
+        for name, image in images:
+            if isinstance(image, np.ndarray):
+                file.write(image.tobytes())
+                count += 1
+            else:
+                failures[name] = image
+        write_header()
+    return failures
+
+
+def _report_unreadable(name: str, unreadable: dict[str, UnreadableImage], skip: bool) -> None:
+    if not unreadable:
+        return
+    listing = "\n".join(f"  {path}: {unreadable[path]}" for path in sorted(unreadable))
+    if not skip:
+        raise UserError(
+            f"Unreadable images in '{name}':\n{listing}\n"
+            "Replace or remove them, or set skip_unreadable to true to leave them out."
+        )
+    print(f"Skipping unreadable images in '{name}':\n{listing}")
+
+
+def _fingerprint(rows: pd.DataFrame) -> str:
+    lines = "\n".join(sorted(rows["sha256"] + rows["label"]))
+    return hashlib.sha256(lines.encode()).hexdigest()[:16]
