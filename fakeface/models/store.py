@@ -1,0 +1,61 @@
+"""A trained model's folder: plain tensors and a JSON card, so loading runs no code from it."""
+
+from pathlib import Path
+from typing import Any
+
+import keras
+import safetensors.numpy
+
+from fakeface.errors import UserError
+from fakeface.files import read_json, replacing, write_json
+from fakeface.models.pretrained import read_tensors
+from fakeface.models.registry import build_model, spec_of
+from fakeface.params import parse
+
+FORMAT_VERSION = 1
+WEIGHTS = "weights.safetensors"
+CARD = "card.json"
+
+
+def named_weights(model: keras.Model) -> dict[str, keras.Variable]:
+    return {f"{layer.name}/{w.name}": w for layer in model.layers for w in layer.weights}
+
+
+def save_weights(model: keras.Model, folder: Path) -> None:
+    tensors = {name: weight.numpy() for name, weight in named_weights(model).items()}
+    with replacing(folder / WEIGHTS) as unfinished:
+        unfinished.write_bytes(safetensors.numpy.save(tensors))
+
+
+def save_card(card: dict[str, Any], folder: Path) -> None:
+    write_json(folder / CARD, {"format_version": FORMAT_VERSION} | card)
+
+
+def read_card(folder: Path) -> dict[str, Any]:
+    try:
+        card = read_json(folder / CARD)
+        version = card["format_version"]
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise UserError(
+            f"{folder} has no readable {CARD}. Give a folder such as data/models/<dataset>/<model>."
+        ) from error
+    if version != FORMAT_VERSION:
+        raise UserError(
+            f"{folder} is in model format {version}, and this fakeface reads format "
+            f"{FORMAT_VERSION}. Upgrade fakeface."
+        )
+    return card
+
+
+def load_model(folder: Path, precision: str = "float32") -> keras.Model:
+    """The model in stock Keras layers. Its logit over the card's temperature is calibrated."""
+    card = read_card(folder)
+    settings = parse(spec_of(card["model"]).settings, card["settings"], file=folder / CARD)
+    model = build_model(card["model"], settings, card["data"]["preparation"]["size"], precision)
+    tensors, weights = read_tensors(folder / WEIGHTS), named_weights(model)
+    shapes = {name: tuple(weight.shape) for name, weight in weights.items()}
+    if shapes != {name: tensor.shape for name, tensor in tensors.items()}:
+        raise UserError(f"{folder / WEIGHTS} does not belong to its {CARD}. Copy the folder whole.")
+    for name, weight in weights.items():
+        weight.assign(tensors[name])
+    return model

@@ -1,0 +1,97 @@
+"""Chooses the device and the precision, and with them stock or tuned layers."""
+
+import os
+from dataclasses import dataclass
+
+import keras
+
+from fakeface import hardware
+from fakeface.errors import UserError
+from fakeface.models.spec import ModelSpec
+from fakeface.quiet import native_logs_hidden
+from fakeface.training.optimizer import Adam
+from fakeface.training.settings import DeviceSettings
+
+
+@dataclass(frozen=True)
+class Runtime:
+    device: str
+    precision: str
+    hardware: str
+    tuned: bool
+
+    def __str__(self) -> str:
+        layers = "tuned" if self.tuned else "stock"
+        return f"{self.device.upper()} ({self.hardware}), {self.precision}, {layers} layers"
+
+    def network(self, model: keras.Model) -> keras.Model:
+        """A model of its own to compile or call, on the variables of `model`."""
+        if not self.tuned:
+            return keras.Model(model.input, model.output)
+        from fakeface.training.tuned.rewrite import tune
+
+        return tune(model)
+
+    def optimizer(self, learning_rate: float, head_rate_factor: float) -> Adam:
+        if not self.tuned:
+            return Adam(learning_rate, head_rate_factor)
+        from fakeface.training.tuned.adam import FusedAdam
+
+        return FusedAdam(learning_rate, head_rate_factor)
+
+
+def choose_runtime(settings: DeviceSettings, spec: ModelSpec) -> Runtime:
+    on_tensorflow = keras.backend.backend() == "tensorflow"
+    gpu = tensorflow_gpu(settings.device) if on_tensorflow else jax_gpu(settings.device)
+    if gpu:
+        name, has_bfloat16 = gpu
+        best = "bfloat16" if has_bfloat16 else "float16"
+        return Runtime("gpu", settings.precision.replace("auto", best), name, tuned=False)
+
+    hidden = os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1")
+    cards = [] if settings.device == "cpu" or hidden else hardware.nvidia_cards()
+    if cards:
+        raise UserError(
+            f"This machine has an {cards[0]}, but {keras.backend.backend()} cannot use it. Install "
+            "the CUDA libraries with `pip install -r requirements/gpu.txt`, and check that the "
+            "driver is recent. To train on the CPU, set `device: cpu` in params.yaml."
+        )
+    if settings.device == "gpu":
+        raise UserError("params.yaml: device is gpu, but no GPU was found. Choose auto or cpu.")
+    if settings.precision == "float16":
+        raise UserError(
+            "params.yaml: precision float16 needs a GPU. Choose auto, float32 or bfloat16."
+        )
+    best = "bfloat16" if spec.faster_in_bfloat16 and hardware.cpu_has_bfloat16() else "float32"
+    precision = settings.precision.replace("auto", best)
+    return Runtime("cpu", precision, hardware.cpu_name(), tuned=on_tensorflow)
+
+
+def tensorflow_gpu(device: str) -> tuple[str, bool] | None:
+    """Sets TensorFlow up. Gives the first GPU's name and whether it has bfloat16, if it is used."""
+    import tensorflow as tf
+
+    tf.get_logger().setLevel("ERROR")
+    tf.config.experimental.enable_op_determinism()
+    with native_logs_hidden():
+        gpus = tf.config.list_physical_devices("GPU")
+    if not gpus:
+        return None
+    if device == "cpu":
+        tf.config.set_visible_devices([], "GPU")
+        return None
+    tf.config.set_visible_devices(gpus[0], "GPU")
+    tf.config.experimental.set_memory_growth(gpus[0], True)
+    details = tf.config.experimental.get_device_details(gpus[0])
+    return details.get("device_name", "GPU"), details.get("compute_capability", (0,)) >= (8,)
+
+
+def jax_gpu(device: str) -> tuple[str, bool] | None:
+    import jax
+
+    if device == "cpu":
+        jax.config.update("jax_platforms", "cpu")
+    first = jax.devices()[0]
+    if first.platform != "gpu":
+        return None
+    return first.device_kind, float(first.compute_capability) >= 8

@@ -1,0 +1,1 @@
+"""Faster CPU forms of stock Keras layers, in TensorFlow's own operations."""

@@ -1,0 +1,53 @@
+"""A convolution whose gradients are matrix products where oneDNN's own kernels are slower."""
+
+import itertools
+from typing import Any
+
+import tensorflow as tf
+
+SMALL_GRID = 14
+
+
+def convolution(x: tf.Tensor, kernel: tf.Tensor, strides: list[int], padding: str) -> tf.Tensor:
+    is_pointwise = kernel.shape[:2] == (1, 1) and strides[1:3] == [1, 1]
+    is_small = (
+        kernel.shape[:2] == (3, 3)
+        and x.dtype == tf.bfloat16
+        and x.shape[1] // strides[1] <= SMALL_GRID
+        and (padding == "VALID" or strides[1:3] == [1, 1])
+    )
+    if not (is_pointwise or is_small):
+        return tf.nn.conv2d(x, kernel, strides, padding)
+
+    @tf.custom_gradient
+    def convolve(x: tf.Tensor, kernel: tf.Tensor) -> Any:
+        def gradients(upstream: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+            if is_pointwise:
+                of_x = tf.matmul(as_rows(upstream), as_rows(kernel), transpose_b=True)
+                of_x, patches = tf.reshape(of_x, tf.shape(x)), x
+            else:
+                of_x = tf.compat.v1.nn.conv2d_backprop_input(
+                    tf.shape(x), kernel, upstream, strides, padding
+                )
+                patches = patches_of(x, strides, padding)
+            of_kernel = tf.matmul(as_rows(patches), as_rows(upstream), transpose_a=True)
+            return of_x, tf.reshape(of_kernel, kernel.shape)
+
+        return tf.nn.conv2d(x, kernel, strides, padding), gradients
+
+    return convolve(x, kernel)
+
+
+def as_rows(tensor: tf.Tensor) -> tf.Tensor:
+    return tf.reshape(tensor, (-1, tensor.shape[-1]))
+
+
+def patches_of(x: tf.Tensor, strides: list[int], padding: str) -> tf.Tensor:
+    if padding == "SAME":
+        x = tf.pad(x, [(0, 0), (1, 1), (1, 1), (0, 0)])
+    height, width = x.shape[1] - 2, x.shape[2] - 2
+    shifted = [
+        x[:, i : i + height : strides[1], j : j + width : strides[2]]
+        for i, j in itertools.product(range(3), repeat=2)
+    ]
+    return tf.concat(shifted, axis=3)
