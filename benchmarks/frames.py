@@ -4,7 +4,6 @@ python -m benchmarks.frames [VIDEO ...]
 """
 
 import argparse
-import statistics
 import tempfile
 import time
 from collections.abc import Callable
@@ -28,7 +27,8 @@ from fakeface.errors import UserError
 SIZES = {"720p": (1280, 720), "1080p": (1920, 1080)}
 FOOTAGE_FRAMES = 60  # encoded once and repeated, because encoding takes far longer than decoding
 REPEATS = 5  # 300 frames, as the shortest clips of FaceForensics++ have
-ROUNDS = 3
+ROUNDS = 2
+CLIPS = min(cv2.getNumberOfCPUs(), 4)  # we decode one per core
 EVERY = 10
 
 
@@ -96,7 +96,7 @@ def ours(clips: list[Path], out: Path, crop_faces: bool) -> None:
     write_source(out / "source", items, Provenance())
 
 
-def median_seconds(runs: dict[str, Callable[[], None]]) -> dict[str, float]:
+def best_seconds(runs: dict[str, Callable[[], None]]) -> dict[str, float]:
     """Interleaved, so that a busy moment slows every side."""
     seconds: dict[str, list[float]] = {name: [] for name in runs}
     for _ in range(ROUNDS):
@@ -104,11 +104,11 @@ def median_seconds(runs: dict[str, Callable[[], None]]) -> dict[str, float]:
             start = time.perf_counter()
             work()
             seconds[name].append(time.perf_counter() - start)
-    return {name: statistics.median(values) for name, values in seconds.items()}
+    return {name: min(values) for name, values in seconds.items()}
 
 
 def print_rows(title: str, clip: Path, folder: Path, crop_faces: bool) -> None:
-    clips = [folder / f"{title}-{core}{clip.suffix}" for core in range(cv2.getNumberOfCPUs())]
+    clips = [folder / f"{title}-{copy}{clip.suffix}" for copy in range(CLIPS)]
     for link in clips:
         link.symlink_to(clip.absolute())
     frames = Video(clip).length * len(clips)
@@ -120,8 +120,8 @@ def print_rows(title: str, clip: Path, folder: Path, crop_faces: bool) -> None:
             "crops, with our detector": partial(usual, ".jpg", "shrunk"),
         },
     }
-    for crop in {False, crop_faces}:
-        seconds = median_seconds(comparisons[crop] | {"ours": partial(ours, clips, folder, crop)})
+    for crop in sorted({False, crop_faces}):
+        seconds = best_seconds(comparisons[crop] | {"ours": partial(ours, clips, folder, crop)})
         for name in comparisons[crop]:
             rates = f"{frames / seconds[name]:,.0f} | {frames / seconds['ours']:,.0f}"
             print(f"| {title} | {name} | {rates} | {seconds[name] / seconds['ours']:.1f}× |")

@@ -7,7 +7,7 @@ CANVAS = 192  # a portrait's side; the face is at its centre, and a view shows o
 VIEW = 128
 PALE_SKIN = np.array([238, 200, 175])
 DARK_SKIN = np.array([110, 72, 52])
-GRAIN = (1.0, 5.0)  # varied, so that a file's size says little about smoothing by a forger
+GRAIN = (0.5, 10.0)  # varied, so that a file's size says little about smoothing by a forger
 
 
 def skin_colour(random: np.random.Generator) -> np.ndarray:

@@ -17,8 +17,8 @@ from fakeface.params import Settings
 LENGTHS = (31, 43)  # frames: every tenth gives four a clip, and now and then five
 FRAMES_PER_POSE = 10
 FRAME_RATE = 25
-# One thread, because x264's output depends on their number.
-ENCODER_OPTIONS = {"crf": "23", "preset": "veryfast", "threads": "1"}
+# x264's crf. Varied by person, so that a frame's size in bytes says little about its label.
+QUALITIES = (10, 22)
 SPLIT_CYCLE = ("train", "val", "test", "train", "train", "train", "train")  # near FF++'s 72/14/14
 
 
@@ -46,11 +46,12 @@ def _write_original_and_fakes(folder: Path, target: str, source: str) -> None:
     random = np.random.default_rng([int(target), 1])
     skin = skin_colour(random)
     portrait, poses = draw_portrait(random, skin), _movement(random)
+    quality = int(random.integers(*QUALITIES))
     original = folder / f"original_sequences/youtube/c23/videos/{target}.mp4"
-    _write_clip(original, (view(portrait, pose) for pose in poses))
+    _write_clip(original, (view(portrait, pose) for pose in poses), quality)
     for method in METHODS:
         fake = folder / f"manipulated_sequences/{method}/c23/videos/{target}_{source}.mp4"
-        _write_clip(fake, map(Forgery(random, portrait, skin, method).view, poses))
+        _write_clip(fake, map(Forgery(random, portrait, skin, method).view, poses), quality)
 
 
 def _movement(random: np.random.Generator) -> np.ndarray:
@@ -60,10 +61,12 @@ def _movement(random: np.random.Generator) -> np.ndarray:
     return np.column_stack([np.interp(times, range(len(stops)), values) for values in stops.T])
 
 
-def _write_clip(path: Path, frames: Iterable[np.ndarray]) -> None:
+def _write_clip(path: Path, frames: Iterable[np.ndarray], quality: int) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with av.open(path, "w") as container:
-        stream = container.add_stream("libx264", FRAME_RATE, ENCODER_OPTIONS)
+        # One thread, because x264's output depends on their number.
+        options = {"crf": str(quality), "preset": "veryfast", "threads": "1"}
+        stream = container.add_stream("libx264", FRAME_RATE, options)
         stream.width = stream.height = VIEW
         for rgb in frames:
             planes = cv2.cvtColor(rgb, cv2.COLOR_RGB2YUV_I420).astype(np.uint8, copy=False)

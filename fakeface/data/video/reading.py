@@ -66,7 +66,7 @@ class Video:
                 if frame is None or frame.is_corrupt:
                     raise UnreadableVideo(f"damaged at frame {number}")
                 rgb = scaler.reformat(
-                    frame, width, height, "rgb24", interpolation="BICUBIC", threads=1
+                    frame, width, height, "rgb24", interpolation="BILINEAR", threads=1
                 ).to_ndarray()
                 yield np.flip(rgb.swapaxes(0, 1) if self._transposed else rgb, self._flips)
 

@@ -17,7 +17,8 @@ Track = dict[int, Box]  # one face, by frame number
 MAX_STEP = 1.0  # how far a face may move between sightings, in face sizes
 MIN_PRESENCE = 0.1  # of the longest track; a briefer one is a passer-by or a false alarm
 COMPARED_FRAMES = 4  # per person
-MIN_DIFFERENCE = 2.0  # root mean square, of 255; less is what encoding alone causes
+CELLS = (4, 4)
+MIN_DIFFERENCE = 5.0  # root mean square, of 255; encoding at c23 alone causes about 4
 MIN_LEAD = 2.0  # the forged face must differ this many times as much as one beside it
 MAX_TRIM = 0.1  # a fake's height differs from its original's by more only if it was scaled
 
@@ -93,18 +94,19 @@ def _differences(people: list[Track], fake: Video, original: Video) -> list[floa
         scale = 1
     size = (round(original.width * scale), round(original.height * scale))
 
-    found: list[list[float]] = [[] for _ in people]
+    found: list[list[np.ndarray]] = [[] for _ in people]
     for number, changed, unchanged in zip(
         numbers, fake.frames(numbers), original.frames(numbers, size), strict=True
     ):
         for track, sample, values in zip(people, samples, found, strict=True):
             if number in sample:
-                values.append(_difference(changed, unchanged, track[number]))
-    return [float(np.mean(values)) for values in found]
+                values.append(_squared_errors(changed, unchanged, track[number]))
+    # The worst cell counts, because some methods change the mouth alone.
+    return [math.sqrt(np.mean(values, axis=0).max()) for values in found]
 
 
-def _difference(fake: np.ndarray, original: np.ndarray, box: Box) -> float:
-    """At the best alignment, because some methods trim the frame and do not say where."""
+def _squared_errors(fake: np.ndarray, original: np.ndarray, box: Box) -> np.ndarray:
+    """Per cell of the face, at the best alignment: some methods trim the frame."""
     x, y, width, height = map(round, box)
     left, top = max(x, 0), max(y, 0)
     face = fake[top : y + height, left : x + width]
@@ -113,8 +115,9 @@ def _difference(fake: np.ndarray, original: np.ndarray, box: Box) -> float:
         max(top - down, 0) : y + height + down, max(left - across, 0) : x + width + across
     ]
     if not face.size or np.less(around.shape, face.shape).any():
-        return 0  # the original does not show this place
+        return np.zeros(CELLS)  # the original does not show this place
     # Blurring removes most of what encoding changes, and little of what a forger does.
     around, face = (cv2.GaussianBlur(part.astype(np.float32), (0, 0), 1) for part in (around, face))
-    squares = float(cv2.matchTemplate(around, face, cv2.TM_SQDIFF).min())
-    return math.sqrt(max(squares, 0) / face.size)
+    column, row = cv2.minMaxLoc(cv2.matchTemplate(around, face, cv2.TM_SQDIFF))[2]
+    error = face - around[row : row + face.shape[0], column : column + face.shape[1]]
+    return cv2.resize(np.square(error).mean(axis=2), CELLS, interpolation=cv2.INTER_AREA)
