@@ -79,7 +79,8 @@ def _summarise(table: pd.DataFrame, groups: pd.Series) -> dict[str, Any]:
     is_copy = table.duplicated(["group", "picture"])
     identical = table.duplicated(["group", "sha256"])
     # A frame is expected to resemble its own face swap, so frames must be identical to conflict.
-    same = table["sha256"].where(table["video"] != "", table["picture"].astype(str))
+    is_photo = table["sha256"].isin(table["sha256"][table["video"] == ""])
+    same = table["picture"].astype(str).where(is_photo, table["sha256"])
     conflicting = table["label"].groupby(same).transform("nunique") > 1
     repeated = table.duplicated(["group", "picture"], keep=False)
     return {

@@ -14,6 +14,8 @@ from fakeface.params import Settings
 # above the brows and below the lips: a wider one would need padding on tight crops, and
 # the padding would tell how an image had been cropped.
 LANDMARKS = np.array([(0.225, 0.27), (0.775, 0.27), (0.5, 0.59), (0.27, 0.84), (0.73, 0.84)])
+VIEW_WIDTH = 2.5  # of the second look at a face, in frames
+VIEW_PIXELS = 320
 
 _per_thread = threading.local()
 
@@ -30,30 +32,38 @@ class NoFace(Exception):
 def prepare(rgb: np.ndarray, preparation: Preparation) -> np.ndarray:
     """uint8, size×size×3. Thread-safe."""
     if preparation.align:
-        rgb = aligned_face(rgb, _largest_face_landmarks(rgb))
+        rgb = _cut(rgb, *_find_frame(rgb), cv2.BORDER_REFLECT)
     return resize(rgb, preparation.size)
 
 
-def aligned_face(rgb: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
-    """The square that puts `landmarks` nearest to LANDMARKS, at the image's own resolution."""
-    # With points as complex numbers, turning, scaling and shifting is a straight-line fit.
-    scale, origin = np.polyfit(LANDMARKS @ (1, 1j), landmarks @ (1, 1j), 1)
-    side = max(1, round(abs(scale)))
-    step = scale / side
-    to_image = np.array([(step.real, -step.imag, origin.real), (step.imag, step.real, origin.imag)])
-    return cv2.warpAffine(
-        rgb,
-        to_image,
-        (side, side),
-        flags=cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP,
-        borderMode=cv2.BORDER_REFLECT,
-    )
-
-
-def _largest_face_landmarks(rgb: np.ndarray) -> np.ndarray:
+def _find_frame(rgb: np.ndarray) -> tuple[complex, complex]:
+    """The top edge and the centre of the square to cut around the largest face."""
     if not hasattr(_per_thread, "detector"):
         _per_thread.detector = FaceDetector()
     faces = _per_thread.detector.detect(rgb)
     if not faces:
         raise NoFace
-    return max(faces, key=lambda face: face.box[2] * face.box[3]).landmarks
+    edge, centre = _fit(max(faces, key=lambda face: face.box[2] * face.box[3]).landmarks)
+
+    # YuNet's landmarks drift with a face's tilt and size, so it looks again at an upright view.
+    view = resize(_cut(rgb, VIEW_WIDTH * edge, centre, cv2.BORDER_CONSTANT), VIEW_PIXELS)
+    for face in _per_thread.detector.detect(view):
+        correction, shift = _fit((face.landmarks / VIEW_PIXELS - 0.5) * VIEW_WIDTH)
+        if abs(shift) < 0.5:  # the same face, not a neighbour
+            return edge * correction, centre + edge * shift
+    return edge, centre
+
+
+def _fit(landmarks: np.ndarray) -> tuple[complex, complex]:
+    """With points as complex numbers, turning, scaling and shifting is a straight-line fit."""
+    edge, centre = np.polyfit((LANDMARKS - 0.5) @ (1, 1j), landmarks @ (1, 1j), 1)
+    return edge, centre
+
+
+def _cut(rgb: np.ndarray, edge: complex, centre: complex, border: int) -> np.ndarray:
+    """The square at the image's own resolution, so that shrinking it can be antialiased."""
+    side = max(1, round(abs(edge)))
+    step, corner = edge / side, centre - edge * (0.5 + 0.5j)
+    to_image = np.array([(step.real, -step.imag, corner.real), (step.imag, step.real, corner.imag)])
+    flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(rgb, to_image, (side, side), flags=flags, borderMode=border)

@@ -15,7 +15,9 @@ MIN_CORRELATION = 0.95
 MAX_DIFFERENCE = 12
 BLOCK = 128  # images that are compared with one another
 ROUNDS = 16  # of dealing similar images into blocks
-MIRROR = np.tile(np.float32([1, -1]), FREQUENCIES**2 // 2)  # odd columns change their sign
+MIRROR = np.tile(
+    np.array([1, -1], np.float32), FREQUENCIES**2 // 2
+)  # odd columns change their sign
 
 
 def thumbnail(content: bytes) -> np.ndarray:
