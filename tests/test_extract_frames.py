@@ -216,9 +216,10 @@ class TestOnRealClips:
     def test_a_fake_whose_face_cannot_be_told_is_left_out(self, capsys):
         self.write_pair(real("000"), self.left, self.right)
         self.write_pair(fake("Neither"), self.left, self.right, columns=slice(6, -2))
-        self.write_pair(fake("Both"), self.forged(self.left), self.forged(self.right))
+        self.write_pair(real("002"), self.left, self.left)
+        self.write_pair(fake("Both", "002_003"), self.forged(self.left), self.forged(self.left))
         self.write_pair(fake("Orphan", "001_000"), self.forged(self.left), self.right)
         source = extract(crop_faces=True, every=3)
         assert set(source.manifest["label"]) == {"real"}
         assert source.provenance.counts == {"videos_with_unclear_face": 3}
-        assert str(fake("Both")) in capsys.readouterr().out
+        assert str(fake("Both", "002_003")) in capsys.readouterr().out
