@@ -9,14 +9,14 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from fakeface.data.source import LABELS
 from fakeface.evaluation.result import Result
-from fakeface.evaluation.style import BLUE, GREEN, GREY, INK, ORANGE, RED, new_figure
+from fakeface.evaluation.style import BLUE, GREEN, GREY, INK, ORANGE, RED, add_title, new_figure
 
 LINES = {"train": ("training", ORANGE), "val": ("validation", BLUE), "test": ("test", GREEN)}
 
 
 def learning_figure(result: Result) -> Figure:
     figure = new_figure(6.5, 2.8)
-    figure.suptitle(result.title, wrap=True)
+    add_title(figure, result.title)
     accuracy, loss = figure.subplots(1, 2)
     draw_learning(accuracy, result, "accuracy")
     draw_learning(loss, result, "loss")
@@ -26,7 +26,7 @@ def learning_figure(result: Result) -> Figure:
 
 def scores_figure(result: Result, curves: dict[str, pd.DataFrame]) -> Figure:
     figure = new_figure(6.5, 5.6)
-    figure.suptitle(result.title, wrap=True)
+    add_title(figure, result.title)
     figure.supxlabel(f"{result.score_sentence()} {trials_note(result)}", size=7.5, wrap=True)
     (matrix, roc), (pr, calibration) = figure.subplots(2, 2)
     test = result.test

@@ -71,7 +71,6 @@ class Result:
     def headline(self) -> dict[str, Any]:
         """The few figures that belong in a review, with no list and no time among them."""
         test = {name: self.test[name] for name in HEADLINE}
-        test["accuracy_low"], test["accuracy_high"] = self.test["accuracy_interval"]
         if self.videos:
             test["video_accuracy"] = self.videos["accuracy"]
         headline = {

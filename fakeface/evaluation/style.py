@@ -1,5 +1,6 @@
 """The look of every figure, and how it is saved. Importing this sets matplotlib's style."""
 
+import textwrap
 from pathlib import Path
 
 import matplotlib
@@ -21,6 +22,8 @@ matplotlib.rcParams.update(
         "figure.dpi": 200,
         "figure.titlesize": 10,
         "figure.titleweight": "bold",
+        "figure.constrained_layout.h_pad": 0.06,
+        "figure.constrained_layout.w_pad": 0.08,
         "font.size": 8,
         "text.parse_math": False,  # a $ in a user's name stays a $
         "axes.titlesize": 9,
@@ -42,12 +45,17 @@ def new_figure(width: float, height: float) -> Figure:
     return Figure(figsize=(width, height), layout="constrained")
 
 
+def add_title(figure: Figure, title: str) -> None:
+    # Matplotlib's own wrapping reads a name with two $ as a formula, whatever parse_math says.
+    figure.suptitle(textwrap.fill(title, width=int(11 * figure.get_figwidth())))
+
+
 def save_figure(figure: Figure, path: Path, *, photographs: bool = False) -> None:
-    """A PNG with no date or version in it. A chart takes a palette, at a third of the size."""
+    """A PNG with no date or version in it. A chart takes a palette, to be smaller."""
     canvas = FigureCanvasAgg(figure)
     canvas.draw()
     image = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba()).convert("RGB")
     if not photographs:
-        image = image.quantize(128, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+        image = image.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
     with replacing(path) as unfinished:
         image.save(unfinished, "PNG", dpi=(figure.dpi, figure.dpi))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from fakeface.evaluation.result import Result, mark_names
+from fakeface.evaluation.result import Result, mark_names, marked
 from fakeface.report.findings import Findings
 from fakeface.report.score_tables import (
     ACCURACY,
@@ -62,7 +62,10 @@ def transfer_tables(everything: Sequence[Findings]) -> list[Table]:
     for findings in everything:
         for result in findings.results if findings.transfer else ():
             tests = findings.transfer[result.model]
-            accuracies = {percent(f"On {name} (%)"): tests[name]["accuracy"] for name in tests}
+            accuracies = {
+                percent(f"% on {marked(name, marks.get(name, []))}"): test["accuracy"]
+                for name, test in tests.items()
+            }
             seen = [
                 f"{test['seen_in_training']:,} of {name}"
                 for name, test in tests.items()

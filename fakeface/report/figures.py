@@ -12,7 +12,7 @@ from matplotlib.ticker import LogLocator, NullFormatter, PercentFormatter
 
 from fakeface.evaluation.figures import add_legend, draw_confusion, draw_learning
 from fakeface.evaluation.result import Result
-from fakeface.evaluation.style import COLOURS, GREY, INK, RED, new_figure
+from fakeface.evaluation.style import COLOURS, GREY, INK, RED, add_title, new_figure
 from fakeface.report.findings import Findings
 
 MARKERS = "os^Dv"  # five, against six colours: no two of thirty models look the same
@@ -28,7 +28,7 @@ STRENGTHS = {
 
 def time_figure(findings: Findings) -> Figure:
     figure = new_figure(7, 3.4 + 0.18 * ceil(len(findings.results) / 3))
-    figure.suptitle(f"Accuracy against training time on {findings.title}", wrap=True)
+    add_title(figure, f"Accuracy against training time on {findings.title}")
     axes = figure.subplots()
     for index, result in enumerate(findings.results):
         seconds = [found["train_seconds"] for found in result.epochs.values()]
@@ -45,6 +45,8 @@ def time_figure(findings: Findings) -> Figure:
     axes.axhline(shortcut, color=RED, ls="--", linewidth=1, label="best shortcut")
     hardware = "\nand ".join(dict.fromkeys(result.hardware for result in findings.results))
     axes.set(xscale="log", xlabel=f"Seconds a trial, on {hardware}", ylabel="Test accuracy")
+    shortest, longest = axes.dataLim.intervalx
+    axes.set_xlim(shortest / 1.6, longest * 1.6)  # wide enough to hold a tick
     axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     axes.xaxis.set_major_formatter("{x:g}")
     axes.xaxis.set_minor_formatter(NullFormatter())
@@ -70,7 +72,7 @@ def confusion_figure(findings: Findings) -> Figure:
 def robustness_figure(findings: Findings) -> Figure:
     kinds = list(findings.robustness[findings.results[0].model]["degradations"])
     figure = new_figure(max(6, 1.6 * len(kinds)), 3.8 + 0.18 * ceil(len(findings.results) / 3))
-    figure.suptitle(f"Robustness on {findings.title}", wrap=True)
+    add_title(figure, f"Robustness on {findings.title}")
     grid = figure.subplots(2, len(kinds), sharex="col", sharey="row", squeeze=False)
     for (row, column), axes in np.ndenumerate(grid):
         measure, kind = ("accuracy", "roc_auc")[row], kinds[column]
@@ -93,7 +95,7 @@ def _per_model(findings: Findings, title: str, draw: Callable[[Axes, Result], No
     rows = ceil(len(findings.results) / 4)
     columns = ceil(len(findings.results) / rows)
     figure = new_figure(max(5.2, 2.2 * columns), 0.6 + 1.9 * rows)
-    figure.suptitle(f"{title} on {findings.title}", wrap=True)
+    add_title(figure, f"{title} on {findings.title}")
     for place, result in enumerate(findings.results, start=1):
         axes = figure.add_subplot(rows, columns, place)
         draw(axes, result)

@@ -19,7 +19,7 @@ def summary_figure(everything: Sequence[Findings]) -> Figure:
     sizes = [len(findings.results) for findings in everything]
     columns = 2 if sum(sizes) > MOST_ROWS_IN_ONE_COLUMN and len(sizes) > 1 else 1
     heights = [max(sizes[start : start + columns]) + 0.7 for start in range(0, len(sizes), columns)]
-    figure = new_figure(2 + 4.8 * columns, 0.75 + 0.5 * len(heights) + 0.23 * sum(heights))
+    figure = new_figure(2 + 4.8 * columns, 0.8 + 0.55 * len(heights) + 0.23 * sum(heights))
     figure.suptitle("Test accuracy, beside what a shortcut in the data scores")
     grid = figure.add_gridspec(ceil(len(sizes) / columns), columns, height_ratios=heights)
     lowest = min(
@@ -55,18 +55,18 @@ def _draw_dataset(axes: Axes, findings: Findings) -> None:
         ours = result.test["accuracy"]
         axes.hlines(row, *result.test["accuracy_interval"], color=BLUE, linewidth=5, alpha=0.3)
         axes.plot(ours, row, "o", color=BLUE, ms=6, label="ours, with its 95% interval")
-        beside(f"{ours:.1%}", row, 38, BLUE, "bold")
+        beside(f"{ours:.2%}", row, 42, BLUE, "bold")
         if paper:
             axes.plot(paper, row, "D", mfc="none", color=INK, ms=6, label="the paper's figure")
-            beside(f"{paper:.1%}", row, 74, INK)
-    beside("ours", -0.85, 38, GREY)
-    beside("paper" if any(papers) else "", -0.85, 74, GREY)
+            beside(f"{paper:.2%}", row, 82, INK)
+    beside("ours", -0.85, 42, GREY)
+    beside("paper" if any(papers) else "", -0.85, 82, GREY)
 
     shortcut = findings.results[0].shortcut
     axes.axvline(shortcut["accuracy"], color=RED, ls="--", lw=1.1, zorder=1, label="best shortcut")
     on_the_left = shortcut["accuracy"] > sum(axes.get_xlim()) / 2
     axes.annotate(
-        f"{shortcut['name']} shortcut {shortcut['accuracy']:.1%}",
+        f"{shortcut['name']} shortcut {shortcut['accuracy']:.2%}",
         (shortcut["accuracy"], -0.85),
         (-4 if on_the_left else 4, 0),
         textcoords="offset points",

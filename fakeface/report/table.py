@@ -127,7 +127,7 @@ def one_line(text: str) -> str:
 
 def markdown(text: str) -> str:
     # An underscore inside a word is no markup, so that most names read as they were typed.
-    markup = r"[\\`*\[\]<>|&$~#@]|(?<![^\W_])_|_(?![^\W_])|^[-+]"
+    markup = r"[\\`*\[\]<>|&$~#@]|(?<![^\W_])_|_(?![^\W_])|^[-+](?=.)"
     return re.sub(markup, r"\\\g<0>", one_line(text))
 
 
