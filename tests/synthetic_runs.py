@@ -46,8 +46,9 @@ def write_dataset(name, *, per_class=60, frames=0, marks=(), shortcut=0.6, metho
         "flagged": shortcut > 0.55,
         "correct": correct.astype(int).tolist(),
     }
+    leaks = {"near_copies": 2, "groups_across_splits": 0, "files": {}}
     audit = {"majority_accuracy": 0.5, "best": "thumbnail", "shortcuts": {"thumbnail": probe}}
-    write_json(paths.details(name, "audit"), audit | {"leaks": {}})
+    write_json(paths.details(name, "audit"), audit | {"leaks": leaks})
 
 
 def write_run(dataset, model, *, skill=2.0, trials=3, epochs=(3, 5, 10), seconds=4.0, **card):

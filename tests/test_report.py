@@ -98,6 +98,7 @@ def test_paired_test_names_the_models_that_are_alike(study):
 
 
 def test_checks_are_tabled(study):
+    assert pd.read_csv(study / "tables/faces140k/leaks.csv")["Near copies"].tolist() == [2]
     jpeg = table(study, "faces140k/robustness").loc["resnet50"].query("Degradation == 'jpeg'")
     assert jpeg["Accuracy (%)"].tolist() == [80, 70, 60]
     transfer = table(study, "transfer").loc["vgg16"]

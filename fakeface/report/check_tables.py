@@ -1,4 +1,4 @@
-"""Tables that say whether a score means anything: shortcuts, robustness and transfer."""
+"""Tables that say whether a score means anything: shortcuts, leaks, robustness and transfer."""
 
 from collections.abc import Sequence
 
@@ -34,6 +34,18 @@ def shortcut_table(findings: Findings) -> Table:
         f"clearly beats the majority class, which scores {findings.audit['majority_accuracy']:.2%}."
     )
     return Table("shortcuts", "Shortcuts in the data", rows, [note])
+
+
+def leak_table(findings: Findings) -> Table:
+    counts = {
+        Column(name.replace("_", " ").capitalize(), 0): count
+        for name, count in findings.audit["leaks"].items()
+        if name != "files"
+    }
+    note = "Copies of one picture are kept on one side of the split, or removed."
+    return Table(
+        "leaks", "Copies and leaks", [counts | {NOTES: mark_names(findings.marks)}], [note]
+    )
 
 
 def robustness_table(findings: Findings) -> Table:

@@ -65,6 +65,7 @@ def _dataset_section(findings: Findings, not_run: Mapping[str, str]) -> Section:
             *paper_tables(results, not_run),
             score_tables.paired_table(results),
             check_tables.shortcut_table(findings),
+            check_tables.leak_table(findings),
             score_tables.confusion_table(results),
             score_tables.video_table(results),
             score_tables.method_table(results),

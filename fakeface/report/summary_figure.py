@@ -29,7 +29,7 @@ def summary_figure(everything: Sequence[Findings]) -> Figure:
     )
     for index, findings in enumerate(everything):
         axes = figure.add_subplot(grid[index])
-        axes.set_xlim(lowest - 0.02, 1.01)
+        axes.set_xlim(lowest - 0.02, 1.02)
         axes.set_ylim(heights[index // columns] - 1.2, -1.2)
         _draw_dataset(axes, findings)
     add_legend(figure)
