@@ -80,8 +80,8 @@ kaggle: # `pool` keeps at most that many files of each of the set's folders
   ciplab: {slug: ciplab/real-and-fake-face-detection}
 
 video: # `layout` is ffpp, celebdf or dfdc
-  demo_video: {layout: ffpp, folder: data/videos/demo_video, every: 10, max_frames: null, crop_faces: false, margin: 0.3}
-  ffpp: {layout: ffpp, folder: data/videos/ffpp, every: 10, max_frames: null, crop_faces: true, margin: 0.3}
+  demo_video: {layout: ffpp, folder: data/videos/demo_video, every: 10, max_frames: null, crop_faces: false, margin: 0.3, size: 128}
+  ffpp: {layout: ffpp, folder: data/videos/ffpp, every: 10, max_frames: null, crop_faces: true, margin: 0.3, size: 256}
 
 mix: # the real images of one source and the fakes of another
   ffpp_photos: {real: ciplab, real_count: 1081, fake: ffpp, fake_count: 960}

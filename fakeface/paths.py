@@ -4,6 +4,7 @@ from pathlib import Path
 
 PARAMS = Path("params.yaml")
 REPORT = Path("report")
+STUDIES = Path("studies")
 
 
 def videos(name: str) -> Path:
@@ -57,3 +58,7 @@ def plots(dataset: str, name: str) -> Path:
 def audit_figures(dataset: str) -> Path:
     """Outside plots/, and so outside git, because they are made of the images."""
     return Path("data/audits", dataset)
+
+
+def study_pipeline(name: str) -> Path:
+    return Path(".studies", name)

@@ -3,8 +3,8 @@
 from itertools import product
 
 from fakeface import params, paths
-from fakeface.report.findings import Selection
 from fakeface.report.write import write_report
+from fakeface.selection import Selection
 from stages import run
 
 

@@ -3,21 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
-
-from pydantic import Field
+from typing import Any
 
 from fakeface import paths
 from fakeface.errors import UserError
 from fakeface.evaluation.result import Result, marked
 from fakeface.files import read_json
-from fakeface.params import Settings
-
-
-class Selection(Settings):
-    datasets: list[str] = Field(min_length=1)
-    models: list[str] = Field(min_length=1)
-    checks: list[Literal["robustness", "transfer"]]
 
 
 @dataclass(frozen=True)

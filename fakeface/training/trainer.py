@@ -53,7 +53,7 @@ class Trainer:
         if phase not in self._networks:
             network = self._compiled(phase)
             # Adam's moments start at zero. Only the scalars, such as the rate, need remembering.
-            start = [0 if v.shape else v.numpy() for v in network.optimizer.variables]
+            start = [0 if v.ndim else v.numpy() for v in network.optimizer.variables]
             self._networks[phase] = network, start
         self._network, start = self._networks[phase]
         for variable, value in zip(self._network.optimizer.variables, start, strict=True):

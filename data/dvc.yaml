@@ -1,0 +1,80 @@
+# The sources. Each ends in data/sources/<name>, and runs only if a selected data set needs it.
+vars: [../params.yaml]
+stages:
+  make_demo:
+    wdir: ..
+    cmd: python -m stages.make_demo
+    deps: [stages/make_demo.py, fakeface/files.py, fakeface/data/demo, fakeface/data/source.py]
+    params: [demo.images]
+    outs: [data/sources/demo]
+
+  make_demo_videos:
+    wdir: ..
+    cmd: python -m stages.make_demo_videos
+    deps: [stages/make_demo_videos.py, fakeface/files.py, fakeface/data/demo]
+    params: [demo.videos]
+    outs: [data/videos/demo_video]
+
+  download_kaggle:
+    foreach: ${kaggle}
+    do:
+      wdir: ..
+      cmd: python -m stages.download_kaggle ${key}
+      deps:
+        - stages/download_kaggle.py
+        - fakeface/files.py
+        - fakeface/data/copies.py
+        - fakeface/data/images.py
+        - fakeface/data/kaggle
+        - fakeface/data/selection.py
+        - fakeface/data/source.py
+      params: ["kaggle.${key}", partial_data]
+      outs: ["data/sources/${key}"]
+
+  download_ffpp:
+    wdir: ..
+    cmd: python -m stages.download_ffpp
+    deps:
+      - stages/download_ffpp.py
+      - fakeface/files.py
+      - fakeface/data/copies.py
+      - fakeface/data/ffpp
+      - fakeface/data/images.py
+      - fakeface/data/selection.py
+    params: [ffpp_download, partial_data]
+    outs:
+      # Links into the user cache. DVC's cache would hold 10 GB a second time.
+      - data/videos/ffpp: {cache: false}
+
+  extract_frames:
+    foreach: ${video}
+    do:
+      wdir: ..
+      cmd: python -m stages.extract_frames ${key}
+      deps:
+        - ${item.folder}
+        - stages/extract_frames.py
+        - fakeface/files.py
+        - fakeface/data/faces.py
+        - fakeface/data/ffpp/official.py
+        - fakeface/data/images.py
+        - fakeface/data/source.py
+        - fakeface/data/video
+      params: ["video.${key}", skip_unreadable]
+      outs: ["data/sources/${key}"]
+
+  mix:
+    foreach: ${mix}
+    do:
+      wdir: ..
+      cmd: python -m stages.mix ${key}
+      deps:
+        - data/sources/${item.real}
+        - data/sources/${item.fake}
+        - stages/mix.py
+        - fakeface/files.py
+        - fakeface/data/mix.py
+        - fakeface/data/selection.py
+        - fakeface/data/source.py
+      params: ["mix.${key}", partial_data]
+      outs: ["data/sources/${key}"]

@@ -1,0 +1,1 @@
+"""Tries a trained model on degraded images, and on other data sets."""

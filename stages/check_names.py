@@ -1,0 +1,13 @@
+"""Runs first, because DVC's own word for a mistyped data set is only "No such file"."""
+
+from fakeface import params, paths
+from fakeface.selection import Selection
+from stages import run
+
+
+def main() -> None:
+    params.load(Selection).require_declared(params.read_yaml(paths.PARAMS))
+
+
+if __name__ == "__main__":
+    run(main)

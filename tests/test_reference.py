@@ -1,0 +1,123 @@
+"""Our ImageNet networks give the outputs of timm's and torchvision's.
+
+With torch, torchvision and timm installed, `python tests/test_reference.py` records their outputs.
+"""
+
+import json
+import os
+import pickle
+from pathlib import Path
+
+import keras
+import numpy as np
+import pytest
+from modelling import TUNED, default_settings, pictures
+
+from fakeface.errors import UserError
+from fakeface.models.parts import IMAGENET_DEVIATION, IMAGENET_MEAN
+from fakeface.models.pretrained import load_published, read_tensors, weights_file
+from fakeface.models.registry import MODELS, build_model
+
+DATA = Path(__file__).parent / "data"
+RECORDED = DATA / "reference_features.json"
+ON_THE_HUB = {
+    "resnet50": "resnet50",
+    "vgg16": "vgg16",
+    "mobilenet_v2": "mobilenetv2_100",
+    "mobilenet_v2_transfer": "mobilenetv2_100",
+    "efficientnet_b0": "efficientnet_b0",
+}
+IMAGES = pictures(2, 224)
+
+
+def projected(features):
+    """A few random mixtures of all the features, so that the record stays small."""
+    features = np.asarray(features, np.float64)
+    return features @ np.random.default_rng(0).normal(size=(features.shape[1], 12))
+
+
+def assert_same_features(name, file, expected):
+    model = build_model(name, default_settings(name), 224)
+    load_published(model, MODELS[name].published, file)
+    trunk = keras.Model(model.input, model.get_layer("features").output)
+    for network in (trunk, TUNED.network(trunk)):
+        error = np.abs(projected(network(IMAGES)) - expected).max() / np.abs(expected).max()
+        assert error < 1e-4
+
+
+def torch_features(network):
+    """What the reference network's last layer takes."""
+    import torch
+
+    taken = []
+    last = [m for m in network.modules() if getattr(m, "out_features", 0) == 1000][-1]
+    last.register_forward_pre_hook(lambda _, inputs: taken.append(inputs[0]))
+    pixels = (IMAGES / 255 - IMAGENET_MEAN) / IMAGENET_DEVIATION
+    with torch.no_grad():
+        network.eval()(torch.tensor(pixels).float().permute(0, 3, 1, 2))
+    return projected(taken[0].numpy())
+
+
+@pytest.mark.parametrize("name", ON_THE_HUB)
+def test_published_weights_give_the_reference_outputs(name):
+    try:
+        file = weights_file(name, default_settings(name))
+    except UserError:
+        if os.environ.get("FAKEFACE_REQUIRE_WEIGHTS"):
+            raise
+        pytest.skip("needs the published weights")
+    assert_same_features(name, file, np.array(json.loads(RECORDED.read_text())[ON_THE_HUB[name]]))
+
+
+@pytest.mark.parametrize("name", ["alexnet", "vgg19", "resnet101", "googlenet", "darknet53"])
+def test_random_weights_give_the_reference_outputs(name, tmp_path):
+    timm, torch, torchvision = map(pytest.importorskip, ("timm", "torch", "torchvision"))
+    torch.manual_seed(0)
+    options = {"transform_input": True, "init_weights": False} if name == "googlenet" else {}
+    create = timm.create_model if name == "darknet53" else torchvision.models.get_model
+    network = create(name, **options)
+    for key, tensor in network.state_dict().items():
+        if tensor.ndim == 1:
+            is_scale = key.endswith(("weight", "running_var"))
+            tensor.uniform_(*((0.5, 1.0) if is_scale else (-0.1, 0.1)))
+        elif tensor.ndim:
+            torch.nn.init.kaiming_normal_(tensor)
+    file = tmp_path / "weights.pth"
+    torch.save(network.state_dict(), file, _use_new_zipfile_serialization=name != "googlenet")
+    assert_same_features(name, file, torch_features(network))
+
+
+@pytest.mark.parametrize("file", ["zip.pth", "legacy.pth"])
+def test_both_pth_formats_are_read(file):
+    tensors = read_tensors(DATA / file)
+    numbers = np.arange(12).reshape(3, 4)
+    np.testing.assert_array_equal(tensors["whole"], numbers)
+    np.testing.assert_array_equal(tensors["view"], numbers[1:].T)
+    assert tensors["count"] == 7
+
+
+def test_a_pth_file_runs_no_code(tmp_path):
+    class MakesFolder:
+        def __reduce__(self):
+            return os.mkdir, (str(tmp_path / "made"),)
+
+    (tmp_path / "weights.pth").write_bytes(pickle.dumps(MakesFolder()))
+    with pytest.raises(UserError, match="not only tensors"):
+        read_tensors(tmp_path / "weights.pth")
+    assert not (tmp_path / "made").exists()
+
+
+if __name__ == "__main__":
+    import timm
+    import torch
+
+    record = {}
+    for ours, theirs in ON_THE_HUB.items():
+        overlay = {"file": str(weights_file(ours, default_settings(ours)))}
+        reference = timm.create_model(theirs, pretrained=True, pretrained_cfg_overlay=overlay)
+        record[theirs] = torch_features(reference).round(6).tolist()
+    RECORDED.write_text(json.dumps(record) + "\n")
+    whole = torch.arange(12.0).reshape(3, 4)
+    state = {"whole": whole, "view": whole[1:].T, "count": torch.tensor(7)}
+    torch.save(state, DATA / "zip.pth")
+    torch.save(state, DATA / "legacy.pth", _use_new_zipfile_serialization=False)

@@ -1,0 +1,116 @@
+"""In float32, the tuned path computes what stock Keras does."""
+
+import keras
+import numpy as np
+import pytest
+import tensorflow as tf
+from modelling import STOCK, TUNED, default_settings, pictures
+
+from fakeface.models.registry import build_model
+from fakeface.training.tuned.convolution import convolution
+from fakeface.training.tuned.layers import ConvBlock
+from fakeface.training.tuned.rewrite import tune
+
+LOSS = keras.losses.BinaryCrossentropy(from_logits=True)
+
+
+def assert_close(ours, theirs, tolerance, name=""):
+    ours, theirs = np.asarray(ours, np.float64), np.asarray(theirs, np.float64)
+    assert np.linalg.norm(ours - theirs) <= tolerance * np.linalg.norm(theirs) + 1e-5, name
+
+
+def one_step(network, model, images, labels):
+    """Outputs, gradients and moving statistics; the model is left as it was."""
+    before = model.get_weights()
+    inferred = network(images, training=False)
+    with tf.GradientTape() as tape:
+        logits = network(images, training=True)
+        loss = LOSS(labels, logits)
+    weights = model.trainable_weights
+    found = dict(zip([w.path for w in weights], tape.gradient(loss, weights), strict=True))
+    found |= {w.path: w.numpy() for w in model.non_trainable_weights}
+    model.set_weights(before)
+    return found | {"training": logits, "inference": inferred}
+
+
+def assert_matches_stock(model, size, tolerance):
+    random = np.random.default_rng(0)
+    for weight in model.weights:  # so that no scale is 1 and no shift is 0
+        if len(weight.shape) == 1:
+            weight.assign(weight + random.uniform(0.05, 0.3, weight.shape).astype("f4"))
+        if weight.name == "gamma":  # pooling before batch norm would fail on a negative one
+            weight.assign(weight * random.choice([-1, 1], weight.shape).astype("f4"))
+    images, labels = pictures(6, size), np.float32([[0], [1]] * 3)
+    tuned = tune(model)
+    assert not any(isinstance(x, keras.layers.BatchNormalization) for x in tuned.layers)
+    ours, theirs = (one_step(network, model, images, labels) for network in (tuned, model))
+    for name, value in theirs.items():
+        if name.startswith("conv") and name.endswith("bias"):  # zero, but for rounding
+            assert np.abs(ours[name] - value).max() < 1e-3
+        else:
+            assert_close(ours[name], value, tolerance, name)
+
+
+@pytest.mark.parametrize(
+    ("filters", "size"), [([32, 64], 32), ([8, 16, 32, 64, 128], 48), ([8, 8], 30), ([3, 4, 5], 32)]
+)
+def test_lightffdnet_matches_stock_layers(filters, size):
+    keras.utils.set_random_seed(0)
+    settings = default_settings("lightffdnet_v1", filters=filters)
+    assert_matches_stock(build_model("lightffdnet_v1", settings, size), size, 1e-3)
+
+
+@pytest.mark.parametrize("frozen_norms", [False, True])
+def test_blocks_of_the_baselines_match_stock_layers(frozen_norms):
+    keras.utils.set_random_seed(0)
+    layers = keras.layers
+
+    def normed(layer, x):
+        return layers.BatchNormalization(momentum=0.9, trainable=not frozen_norms)(layer(x))
+
+    images = keras.Input((33, 33, 3), dtype="uint8")
+    x = layers.Rescaling([0.01, 0.02, 0.03], [-1.0, -2.0, -3.0])(images)
+    x = normed(layers.Conv2D(8, 7, 2, use_bias=False), layers.ZeroPadding2D(3)(x))
+    skip = layers.ReLU()(x)
+    x = layers.ReLU(6.0)(normed(layers.Conv2D(48, 1, use_bias=False), skip))
+    x = layers.ReLU(6.0)(normed(layers.DepthwiseConv2D(3, padding="same", use_bias=False), x))
+    x = layers.Add()([skip, normed(layers.Conv2D(8, 1, use_bias=False), x)])
+    x = normed(layers.DepthwiseConv2D(5, 2, use_bias=False), layers.ZeroPadding2D(2)(x))
+    x = layers.LeakyReLU(0.01)(normed(layers.Conv2D(16, 1, 2, use_bias=False), x))
+    assert_matches_stock(keras.Model(images, layers.Dense(1)(layers.Flatten()(x))), 33, 1e-3)
+
+
+@pytest.mark.parametrize(("stride", "padding", "side"), [(1, "SAME", 7), (2, "VALID", 16)])
+def test_small_grid_gradients_in_bfloat16(stride, padding, side):
+    shapes = [(2, side, side, 8), (3, 3, 8, 4)]
+    inputs = [tf.random.stateless_normal(shape, (1, 2)) for shape in shapes]
+    found = []
+    for convolve, dtype in ((convolution, tf.bfloat16), (tf.nn.conv2d, tf.float32)):
+        with tf.GradientTape() as tape:
+            tape.watch(inputs)
+            y = convolve(*(tf.cast(t, dtype) for t in inputs), [1, stride, stride, 1], padding)
+            loss = tf.cast(y, tf.float32) ** 2
+        found.append(tape.gradient(loss, inputs))
+    for ours, theirs in zip(*found, strict=True):
+        assert_close(ours, theirs, 0.02)
+
+
+def test_a_convolution_with_other_options_stays_stock():
+    images = keras.Input((8, 8, 4))
+    x = keras.layers.BatchNormalization()(keras.layers.Conv2D(4, 3, dilation_rate=2)(images))
+    assert not any(isinstance(layer, ConvBlock) for layer in tune(keras.Model(images, x)).layers)
+
+
+@pytest.mark.parametrize("runtime", [TUNED, STOCK], ids=["fused", "stock"])
+def test_adam_takes_keras_steps_and_a_faster_rate_for_the_head(runtime):
+    def trained(optimizer, layer_name):
+        layer = keras.layers.Dense(3, kernel_initializer="ones", name=layer_name)
+        layer.build((None, 4))
+        for step in range(5):
+            gradients = [tf.random.stateless_normal(w.shape, (step, 0)) for w in layer.weights]
+            optimizer.apply(gradients, layer.weights)
+        return layer.kernel.numpy() - 1
+
+    for name, rate in (("body", 0.01), ("head", 0.1)):
+        expected = trained(keras.optimizers.Adam(rate), name)
+        assert_close(trained(runtime.optimizer(0.01, 10), name), expected, 1e-4)
