@@ -19,7 +19,7 @@ def thumbnail(image: np.ndarray) -> np.ndarray:
 
 def colour(image: np.ndarray) -> np.ndarray:
     """Histograms, means and deviations in three colour spaces; nothing of where a colour lies."""
-    parts = []
+    parts: list[np.ndarray] = []
     for conversion in (None, cv2.COLOR_RGB2HSV_FULL, cv2.COLOR_RGB2YCrCb):
         pixels = image if conversion is None else cv2.cvtColor(image, conversion)
         parts.extend(cv2.meanStdDev(pixels))

@@ -15,7 +15,7 @@ from fakeface.evaluation.intervals import accuracy_interval
 PENALTIES = (0.01, 0.1, 1, 10)  # of the linear models, per training image
 TREES = 100
 ACCURACY_MARGIN = 0.05  # by which the interval must clear the majority class
-FALSE_ALARMS = 0.01  # at most, per probe, from the search for a marked part
+FALSE_ALARMS = 0.03  # a bound per probe; the true rate is far lower, as the tests overlap
 MIN_MARKED = 0.1  # so that a huge set is not flagged for a trifle
 TAILS = np.geomspace(0.02, 0.6, 10)  # shares of the held-out images that are tried as that part
 
