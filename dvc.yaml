@@ -72,6 +72,8 @@ stages:
       - stages/train.py
       - fakeface/files.py
       - fakeface/hardware.py
+      - fakeface/data/degradations.py
+      - fakeface/data/images.py
       - fakeface/data/packed.py
       - fakeface/models
       - fakeface/training

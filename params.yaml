@@ -12,7 +12,7 @@ precision: auto # auto, float32, bfloat16, float16
 partial_data: false # true admits a copy with fewer files than its source declares
 skip_unreadable: false # true leaves out, and counts, broken images and videos
 
-# `weights` is imagenet, random, or the path of a file.
+# `weights` is imagenet, random, or the path of a file or folder.
 model:
   lightffdnet_v1: {learning_rate: 0.0001, batch_size: 16, filters: [32, 64]}
   lightffdnet_v2: {learning_rate: 0.0001, batch_size: 16, filters: [32, 64, 128, 256, 512]}
@@ -32,10 +32,11 @@ model:
     dense_units: 128
     dropout: 0.3
     frozen_share: 0.3 # of the epochs
-    fine_tune_blocks: 4
+    fine_tune_blocks: 10
     fine_tune_rate: 0.0001
     rotation: 10 # degrees
     zoom: 0.1
+  texture: {weights: imagenet, views: 5}
 
 # How each data set is split and prepared. `scheme` is 70/10/20, 80/20 or official.
 dataset:
@@ -69,8 +70,14 @@ dataset:
   ffpp_photos:
     split: {scheme: 80/20, balance: true, leak_frames: false}
     resize: {size: 224, align: false}
+  hard_and_140k:
+    split: {scheme: official, balance: false}
+    resize: {size: 224, align: false}
+  all_three:
+    split: {scheme: official, balance: false}
+    resize: {size: 224, align: false}
 
-# Where each data set's images come from: one entry under kaggle, video or mix.
+# Where each data set's images come from: one entry under kaggle, video, mix or union.
 kaggle: # `pool` keeps at most that many files of each of the set's folders
   hard: {slug: hamzaboulahia/hardfakevsrealfaces}
   hard_aligned: {slug: hamzaboulahia/hardfakevsrealfaces}
@@ -85,6 +92,10 @@ video: # `layout` is ffpp, celebdf or dfdc
 
 mix: # the real images of one source and the fakes of another
   ffpp_photos: {real: ciplab, real_count: 1081, fake: ffpp, fake_count: 960}
+
+union: # two data sets together, each split as it is alone
+  hard_and_140k: {first: hard, second: faces140k}
+  all_three: {first: hard_and_140k, second: ciplab}
 
 ffpp_download:
   methods: [Deepfakes, Face2Face, FaceSwap, NeuralTextures, FaceShifter]

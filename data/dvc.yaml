@@ -78,3 +78,29 @@ stages:
         - fakeface/data/source.py
       params: ["mix.${key}", partial_data]
       outs: ["data/sources/${key}"]
+
+  union:
+    foreach: ${union}
+    do:
+      wdir: ..
+      cmd: python -m stages.union ${key}
+      deps:
+        - data/sources/${item.first}
+        - data/sources/${item.second}
+        - stages/union.py
+        - fakeface/files.py
+        - fakeface/data/duplicates.py
+        - fakeface/data/images.py
+        - fakeface/data/mix.py
+        - fakeface/data/sampling.py
+        - fakeface/data/selection.py
+        - fakeface/data/similarity.py
+        - fakeface/data/source.py
+        - fakeface/data/splits.py
+        - fakeface/data/tally.py
+      params:
+        - union.${key}
+        - dataset.${item.first}.split
+        - dataset.${item.second}.split
+        - split_seed
+      outs: ["data/sources/${key}"]

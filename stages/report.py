@@ -1,7 +1,5 @@
 """Compares the selected models on the selected data sets, beside the papers' figures."""
 
-from itertools import product
-
 from fakeface import params, paths
 from fakeface.report.write import write_report
 from fakeface.selection import Selection
@@ -9,9 +7,7 @@ from stages import run
 
 
 def main() -> None:
-    selection = params.load(Selection)
-    cells = list(product(selection.datasets, selection.models))
-    print(write_report(cells, selection.checks, paths.REPORT))
+    print(write_report(params.load(Selection).cells(), paths.REPORT))
     print(f"\nThe whole report: {paths.REPORT / 'report.html'}")
 
 

@@ -8,7 +8,6 @@ import shutil
 import subprocess
 import sys
 from importlib.metadata import version
-from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +17,7 @@ from ruamel.yaml import YAML
 from fakeface import hardware, params, paths
 from fakeface.errors import UserError, require_known
 from fakeface.files import write_json
+from fakeface.report.findings import Cells
 from fakeface.report.write import write_report
 from fakeface.selection import Selection
 from stages import run
@@ -50,10 +50,9 @@ def main(name: str) -> None:
         YAML().dump(values, root / paths.PARAMS)
         dvc(root, "repro")
 
-    cells = [cell for chosen in selections for cell in product(chosen.datasets, chosen.models)]
-    checks = sorted({check for chosen in selections for check in chosen.checks})
-    print(write_report(cells, checks, folder, study.not_run, root))
-    copy_metrics(selections, root, folder)
+    cells = {cell: checks for chosen in selections for cell, checks in chosen.cells().items()}
+    print(write_report(cells, folder, study.not_run, root))
+    copy_metrics(cells, root, folder)
     write_json(folder / "provenance.json", record)
     print(f"\nThe study's report: {folder / 'report.html'}")
 
@@ -82,11 +81,10 @@ def copy_pipeline(root: Path) -> None:
     dvc(root, "cache", "dir", output(sys.executable, "-m", "dvc", "cache", "dir"))
 
 
-def copy_metrics(selections: list[Selection], root: Path, folder: Path) -> None:
+def copy_metrics(cells: Cells, root: Path, folder: Path) -> None:
     shutil.rmtree(folder / "metrics", ignore_errors=True)
-    for chosen in selections:
-        checked = [f"{model}.{check}" for model, check in product(chosen.models, chosen.checks)]
-        for dataset, name in product(chosen.datasets, ["audit", *chosen.models, *checked]):
+    for (dataset, model), checks in cells.items():
+        for name in ("audit", model, *(f"{model}.{check}" for check in checks)):
             file = paths.metrics(dataset, name)
             (folder / file).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(root / file, folder / file)

@@ -15,7 +15,7 @@ from modelling import TUNED, default_settings, pictures
 
 from fakeface.errors import UserError
 from fakeface.models.parts import IMAGENET_DEVIATION, IMAGENET_MEAN
-from fakeface.models.pretrained import load_published, read_tensors, weights_file
+from fakeface.models.pretrained import load_published, read_tensors, weights_files
 from fakeface.models.registry import MODELS, build_model
 
 DATA = Path(__file__).parent / "data"
@@ -38,7 +38,7 @@ def projected(features):
 
 def assert_same_features(name, file, expected):
     model = build_model(name, default_settings(name), 224)
-    load_published(model, MODELS[name].published, file)
+    load_published(model, MODELS[name].published[0], file)
     trunk = keras.Model(model.input, model.get_layer("features").output)
     for network in (trunk, TUNED.network(trunk)):
         error = np.abs(projected(network(IMAGES)) - expected).max() / np.abs(expected).max()
@@ -61,7 +61,7 @@ def torch_features(network):
 @pytest.mark.parametrize("name", ON_THE_HUB)
 def test_published_weights_give_the_reference_outputs(name):
     try:
-        file = weights_file(name, default_settings(name))
+        (file,) = weights_files(name, default_settings(name)).values()
     except UserError:
         if os.environ.get("FAKEFACE_REQUIRE_WEIGHTS"):
             raise
@@ -113,7 +113,7 @@ if __name__ == "__main__":
 
     record = {}
     for ours, theirs in ON_THE_HUB.items():
-        overlay = {"file": str(weights_file(ours, default_settings(ours)))}
+        overlay = {"file": str(*weights_files(ours, default_settings(ours)).values())}
         reference = timm.create_model(theirs, pretrained=True, pretrained_cfg_overlay=overlay)
         record[theirs] = torch_features(reference).round(6).tolist()
     RECORDED.write_text(json.dumps(record) + "\n")

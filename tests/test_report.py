@@ -52,7 +52,7 @@ def study(tmp_path_factory):
         for cell, options in RUNS.items():
             write_details(*cell, **options)
             write_checks(*cell, tested=["faces140k", ODD_NAME])
-    write_report(list(RUNS), ["robustness", "transfer"], root / "out", NOT_RUN, root)
+    write_report(dict.fromkeys(RUNS, ("robustness", "transfer")), root / "out", NOT_RUN, root)
     return root / "out"
 
 
@@ -165,7 +165,7 @@ def test_stage_reports_only_the_selection_and_repeats_itself(study, workspace):
     assert done.returncode == 0, done.stderr
     assert "resnet50" in done.stdout and "86.05" in done.stdout
     assert "lightffdnet_v1" not in done.stdout
-    write_report([("faces140k", "resnet50")], [], Path("again"))
+    write_report({("faces140k", "resnet50"): []}, Path("again"))
     first, again = (
         {path.relative_to(folder): path.read_bytes() for path in Path(folder).rglob("*.*")}
         for folder in ("report", "again")
@@ -177,12 +177,12 @@ def test_what_cannot_be_reported_is_refused(workspace):
     write_dataset("d")
     write_details("d", "first")
     with pytest.raises(UserError, match=r"first\.transfer\.json is missing"):
-        write_report([("d", "first")], ["transfer"], Path("report"))
+        write_report({("d", "first"): ["transfer"]}, Path("report"))
 
     write_dataset("d", per_class=61)
     write_details("d", "second")
     with pytest.raises(UserError, match="different test sets"):
-        write_report([("d", "first"), ("d", "second")], [], Path("report"))
+        write_report({("d", "first"): [], ("d", "second"): []}, Path("report"))
 
     set_params({"checks": ["robust"]})
     done = run_stage("report")

@@ -27,7 +27,7 @@ def write_mix(
     mix: Mix, sources: Mapping[str, Source], partial_data: bool, out: Path
 ) -> pd.DataFrame:
     """`sources` holds the mix's sources by name. Returns the manifest."""
-    provenance = _merge([source.provenance for source in sources.values()])
+    provenance = merge([source.provenance for source in sources.values()])
     sides: tuple[tuple[Label, str, int | None], ...] = (
         ("real", mix.real, mix.real_count),
         ("fake", mix.fake, mix.fake_count),
@@ -51,7 +51,7 @@ def write_mix(
         provenance.marks = sorted({*provenance.marks, "partial"})
         provenance.counts["missing_from_mix"] = missing
     require_space(out, sum(int(rows["length"].sum()) for _, rows in drawn))
-    items = (item for name, rows in drawn for item in _items(name, sources[name], rows))
+    items = (item for name, rows in drawn for item in items_of(name, sources[name], rows))
     return write_source(out, items, provenance)
 
 
@@ -64,7 +64,8 @@ def draw(rows: pd.DataFrame, count: int | None) -> pd.DataFrame:
     return turns.sort_values(["round", "place"]).iloc[:count].sort_values("path")[rows.columns]
 
 
-def _items(name: str, source: Source, rows: pd.DataFrame) -> Iterator[Item]:
+def items_of(name: str, source: Source, rows: pd.DataFrame) -> Iterator[Item]:
+    """Rows that have been split keep their split, as an official one."""
     # Prefixed by source, not by class: when one source gives both, a video and its fakes
     # stay one group.
     for row, content in zip(rows.itertuples(), source.contents(rows["path"]), strict=True):
@@ -75,10 +76,11 @@ def _items(name: str, source: Source, rows: pd.DataFrame) -> Iterator[Item]:
             group=f"{name}/{row.group}",
             video=row.video and f"{name}/{row.video}",
             method=row.method,
+            official_split=getattr(row, "split", ""),
         )
 
 
-def _merge(parts: list[Provenance]) -> Provenance:
+def merge(parts: list[Provenance]) -> Provenance:
     margins = {part.face_margin for part in parts}
     return Provenance(
         marks=sorted({mark for part in parts for mark in part.marks}),

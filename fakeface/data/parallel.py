@@ -14,12 +14,21 @@ THREADS = min(os.cpu_count() or 1, 8)  # more would mostly wait for the interpre
 
 
 def map_in_order(
-    function: Callable[[In], Out], inputs: Iterable[In], total: int, title: str
+    function: Callable[[In], Out], inputs: Iterable[In], total: int, title: str | None
 ) -> Iterator[Out]:
-    """Unlike Executor.map, reads only a few inputs ahead. A long job shows its progress."""
+    """Unlike Executor.map, reads only a few inputs ahead. With a title, it shows progress."""
     pending: deque[Future[Out]] = deque()
     with ThreadPoolExecutor(THREADS) as pool:
-        for value in tqdm(inputs, title, total, unit="image", delay=3, mininterval=1, leave=False):
+        for value in tqdm(
+            inputs,
+            title,
+            total,
+            unit="image",
+            delay=3,
+            mininterval=1,
+            leave=False,
+            disable=not title,
+        ):
             pending.append(pool.submit(function, value))
             if len(pending) > 8 * THREADS:
                 yield pending.popleft().result()

@@ -5,10 +5,17 @@ from collections.abc import Callable
 from keras import KerasTensor
 
 from fakeface.models.parts import TwoClassHead
-from fakeface.models.spec import ModelSpec, Phase, PretrainedSettings, Published, Rate
+from fakeface.models.spec import (
+    GradientSettings,
+    ModelSpec,
+    Phase,
+    PretrainedSettings,
+    Published,
+    Rate,
+)
 
 
-class BaselineSettings(PretrainedSettings):
+class BaselineSettings(GradientSettings, PretrainedSettings):
     head_rate_factor: Rate
 
     def phases(self, epochs: int) -> list[Phase]:
@@ -23,4 +30,4 @@ def baseline(
     def build(images: KerasTensor, settings: BaselineSettings) -> KerasTensor:
         return TwoClassHead(dtype="float32")(trunk(images))
 
-    return ModelSpec(BaselineSettings, build, published, faster_in_bfloat16)
+    return ModelSpec(BaselineSettings, build, (published,), faster_in_bfloat16)

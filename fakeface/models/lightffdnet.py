@@ -6,10 +6,10 @@ from keras import KerasTensor, layers
 from pydantic import Field
 
 from fakeface.models.parts import TwoClassHead, batch_norm, conv
-from fakeface.models.spec import Count, ModelSettings, ModelSpec
+from fakeface.models.spec import Count, GradientSettings, ModelSpec
 
 
-class LightSettings(ModelSettings):
+class LightSettings(GradientSettings):
     filters: Annotated[list[Count], Field(min_length=1)]
 
 

@@ -6,7 +6,7 @@ import keras
 from keras import KerasTensor
 
 from fakeface.models.baseline import baseline
-from fakeface.models.parts import application, global_average
+from fakeface.models.parts import application, global_average, imagenet_input, last
 from fakeface.models.publishers import timm_hub
 
 MOBILENET_BLOCKS = [
@@ -46,11 +46,13 @@ def efficientnet_tensor(layer: str) -> str:
 
 
 def mobilenet_trunk(images: KerasTensor) -> KerasTensor:
-    return global_average(application(keras.applications.MobileNetV2, images))
+    return global_average(last(application(keras.applications.MobileNetV2, imagenet_input(images))))
 
 
 def efficientnet_trunk(images: KerasTensor) -> KerasTensor:
-    return global_average(application(keras.applications.EfficientNetB0, images))
+    return global_average(
+        last(application(keras.applications.EfficientNetB0, imagenet_input(images)))
+    )
 
 
 MOBILENET_V2 = baseline(

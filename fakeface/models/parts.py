@@ -66,17 +66,15 @@ class TwoClassHead(layers.Dense):
 
 def application(
     architecture: Callable[..., keras.Model],
-    images: KerasTensor,
+    pixels: KerasTensor,
     edit: Callable[[dict[str, Any]], None] = lambda config: None,
-) -> KerasTensor:
+) -> dict[str, KerasTensor]:
     """A keras.applications trunk, changed in the few ways that PyTorch's weights need.
 
-    `edit` may change each layer's config further.
+    Gives each layer's output by name, in order. `edit` may change a layer's config further.
     """
-    side = images.shape[1]
-    trunk = architecture(include_top=False, weights=None, input_shape=(side, side, 3))
-
-    tensors = {id(trunk.input): imagenet_input(images)}
+    trunk = architecture(include_top=False, weights=None, input_shape=pixels.shape[1:])
+    tensors = {id(trunk.input): pixels}
     for layer in trunk.layers[1:]:
         x = keras.tree.map_structure(lambda tensor: tensors[id(tensor)], layer.input)
         if not isinstance(layer, layers.ZeroPadding2D | layers.Rescaling | layers.Normalization):
@@ -90,4 +88,8 @@ def application(
                 config["padding"] = "valid"
             x = type(layer).from_config(config)(x)
         tensors[id(layer.output)] = x
-    return tensors[id(trunk.output)]
+    return {layer.name: tensors[id(layer.output)] for layer in trunk.layers[1:]}
+
+
+def last(outputs: dict[str, KerasTensor]) -> KerasTensor:
+    return next(reversed(outputs.values()))

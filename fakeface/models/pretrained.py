@@ -1,6 +1,7 @@
 """Finds published weights, and puts them into a model."""
 
 import pickle
+import re
 import zipfile
 from pathlib import Path
 
@@ -30,21 +31,24 @@ DAMAGE = (
 )
 
 
-def weights_file(name: str, settings: ModelSettings) -> Path | None:
-    """The file that the model starts from, downloaded if need be. None means random weights."""
+def weights_files(name: str, settings: ModelSettings) -> dict[Published, Path]:
+    """The files that the model starts from, downloaded if need be. Empty for random weights."""
     published = spec_of(name).published
-    if not (published and isinstance(settings, PretrainedSettings)) or settings.weights == "random":
-        return None
+    if not isinstance(settings, PretrainedSettings) or settings.weights == "random":
+        return {}
     if settings.weights == "imagenet":
         what = f"the ImageNet weights of {name}"
-        return fetch_pinned(published.file, [published.url], published.sha256, what)
-    file = Path(settings.weights).expanduser()
-    if not file.is_file():
+        return {p: fetch_pinned(p.file, [p.url], p.sha256, what) for p in published}
+    place = Path(settings.weights).expanduser()
+    is_one_file = len(published) == 1 and place.is_file()
+    files = {p: place if is_one_file else place / p.file for p in published}
+    if not all(file.is_file() for file in files.values()):
+        one_file = "a .safetensors or .pth file, " if len(published) == 1 else ""
         raise UserError(
-            f"params.yaml: model.{name}.weights is '{settings.weights}', which is not a file. "
-            "Choose imagenet, random, or the path of a .safetensors or .pth file."
+            f"params.yaml: model.{name}.weights is '{settings.weights}'. Choose imagenet, random, "
+            f"{one_file}or a folder that holds {' and '.join(p.file for p in published)}."
         )
-    return file
+    return files
 
 
 def read_tensors(file: Path) -> dict[str, np.ndarray]:
@@ -68,10 +72,10 @@ def in_keras_layout(tensor: np.ndarray, layer: keras.Layer) -> np.ndarray:
 
 
 def load_published(model: keras.Model, published: Published, file: Path) -> None:
-    """Sets every weight outside the head, or fails."""
+    """Sets every weight of the layers that `published` fills, or fails."""
     tensors = read_tensors(file)
     for layer in model.layers:
-        if layer.name.startswith("head"):
+        if not re.match(published.layers, layer.name):
             continue
         for weight in layer.weights:
             name = f"{published.tensor_name(layer.name)}.{PYTORCH_NAMES[weight.name]}"

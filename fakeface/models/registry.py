@@ -5,7 +5,7 @@ import warnings
 import keras
 
 from fakeface.errors import UserError, require_known
-from fakeface.models import alexnet, darknet, googlenet, mobilenet, resnet, transfer, vgg
+from fakeface.models import alexnet, darknet, googlenet, mobilenet, resnet, texture, transfer, vgg
 from fakeface.models.lightffdnet import LIGHTFFDNET
 from fakeface.models.spec import ModelSettings, ModelSpec
 
@@ -22,6 +22,7 @@ MODELS = {
     "mobilenet_v2": mobilenet.MOBILENET_V2,
     "darknet53": darknet.DARKNET53,
     "efficientnet_b0": mobilenet.EFFICIENTNET_B0,
+    "texture": texture.TEXTURE,
 }
 
 

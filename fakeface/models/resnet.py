@@ -8,7 +8,7 @@ import keras
 from keras import KerasTensor
 
 from fakeface.models.baseline import baseline
-from fakeface.models.parts import application, global_average
+from fakeface.models.parts import application, global_average, imagenet_input, last
 from fakeface.models.publishers import timm_hub, torchvision
 
 
@@ -22,7 +22,7 @@ def as_published(config: dict[str, Any]) -> None:
 
 
 def trunk(architecture: Callable[..., keras.Model], images: KerasTensor) -> KerasTensor:
-    return global_average(application(architecture, images, as_published))
+    return global_average(last(application(architecture, imagenet_input(images), as_published)))
 
 
 def tensor_name(layer: str) -> str:

@@ -23,14 +23,24 @@ class Phase:
     """A stretch of training with one optimiser."""
 
     epochs: range
-    learning_rate: float
+    learning_rate: float = 0.0
     head_rate_factor: float = 1.0
     # If set, the layers before this one are frozen, and so is every batch norm.
     first_trained_layer: str | None = None
 
 
 class ModelSettings(Settings):
-    """A model's entry in params.yaml. By default it trains whole, on unchanged images."""
+    """A model's entry in params.yaml. By default it is fitted in one go, as the last epoch."""
+
+    def phases(self, epochs: int) -> list[Phase]:
+        return [Phase(range(epochs, epochs + 1))]
+
+    def reported_epochs(self, epochs: int) -> set[int]:
+        return {epochs}
+
+
+class GradientSettings(ModelSettings):
+    """By default such a model trains whole, on unchanged images."""
 
     learning_rate: Rate
     batch_size: Count
@@ -46,7 +56,7 @@ class ModelSettings(Settings):
 
 
 class PretrainedSettings(ModelSettings):
-    weights: str  # imagenet, random, or the path of a file
+    weights: str  # imagenet, random, or the path of a file or of a folder of files
 
 
 @dataclass(frozen=True)
@@ -57,6 +67,7 @@ class Published:
     url: str
     sha256: str  # whole, or the prefix that the publisher puts in the file's name
     tensor_name: Callable[[str], str] = str  # from the name of one of our layers
+    layers: str = "(?!head)"  # matches the start of the names of the layers that it fills
 
 
 @dataclass(frozen=True)
@@ -65,6 +76,7 @@ class ModelSpec:
     # From uint8 images and the settings to logits. Layers that learn from scratch on top of
     # published weights have names that start with `head`.
     build: Callable[[keras.KerasTensor, Any], keras.KerasTensor]
-    published: Published | None = None
+    published: tuple[Published, ...] = ()
     faster_in_bfloat16: bool = True  # on a CPU that has it
     draws_test_curve: bool = False
+    solved: bool = False  # its head is solved for in one go, not trained by gradient steps

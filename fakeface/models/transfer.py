@@ -8,12 +8,12 @@ from keras import KerasTensor, layers
 from pydantic import Field
 
 from fakeface.models.mobilenet import MOBILENET_BLOCKS, MOBILENET_V2, mobilenet_trunk
-from fakeface.models.spec import Count, ModelSpec, Phase, PretrainedSettings, Rate
+from fakeface.models.spec import Count, GradientSettings, ModelSpec, Phase, PretrainedSettings, Rate
 
 Share = Annotated[float, Field(ge=0, lt=1)]
 
 
-class TransferSettings(PretrainedSettings):
+class TransferSettings(GradientSettings, PretrainedSettings):
     dense_units: Count
     dropout: Share
     frozen_share: Annotated[float, Field(gt=0, le=1)]

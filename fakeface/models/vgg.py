@@ -7,12 +7,12 @@ import keras
 from keras import KerasTensor
 
 from fakeface.models.baseline import baseline
-from fakeface.models.parts import application, dense_layers
+from fakeface.models.parts import application, dense_layers, imagenet_input, last
 from fakeface.models.publishers import timm_hub, torchvision
 
 
 def trunk(architecture: Callable[..., keras.Model], images: KerasTensor) -> KerasTensor:
-    return dense_layers(application(architecture, images), 7, ("fc1", "fc2"))
+    return dense_layers(last(application(architecture, imagenet_input(images))), 7, ("fc1", "fc2"))
 
 
 def tensor_names(depths: tuple[int, ...], fc1: str, fc2: str) -> Callable[[str], str]:

@@ -50,7 +50,7 @@ def leak_table(findings: Findings) -> Table:
 
 def robustness_table(findings: Findings) -> Table:
     rows = []
-    for result in findings.results if findings.robustness else ():
+    for result in findings.checked(findings.robustness):
         check = findings.robustness[result.model]
         for kind, steps in ({"none": [check["clean"]]} | check["degradations"]).items():
             rows += [
@@ -72,7 +72,7 @@ def transfer_tables(everything: Sequence[Findings]) -> list[Table]:
     marks = {findings.dataset: findings.marks for findings in everything}
     matrix, pairs = [], []
     for findings in everything:
-        for result in findings.results if findings.transfer else ():
+        for result in findings.checked(findings.transfer):
             tests = findings.transfer[result.model]
             accuracies = {
                 percent(f"% on {marked(name, marks.get(name, []))}"): test["accuracy"]

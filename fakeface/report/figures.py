@@ -70,13 +70,13 @@ def confusion_figure(findings: Findings) -> Figure:
 
 
 def robustness_figure(findings: Findings) -> Figure:
-    kinds = list(findings.robustness[findings.results[0].model]["degradations"])
+    kinds = list(next(iter(findings.robustness.values()))["degradations"])
     figure = new_figure(max(6, 1.6 * len(kinds)), 3.8 + 0.18 * ceil(len(findings.results) / 3))
     add_title(figure, f"Robustness on {findings.title}")
     grid = figure.subplots(2, len(kinds), sharex="col", sharey="row", squeeze=False)
     for (row, column), axes in np.ndenumerate(grid):
         measure, kind = ("accuracy", "roc_auc")[row], kinds[column]
-        for index, result in enumerate(findings.results):
+        for index, result in enumerate(findings.checked(findings.robustness)):
             check = findings.robustness[result.model]
             steps = check["degradations"][kind]
             strengths = ["clean", *(f"{step['strength']:g}" for step in steps)]

@@ -1,6 +1,6 @@
 """Reads the details of the chosen cells, and nothing else that may lie beside them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -29,23 +29,27 @@ class Findings:
     def title(self) -> str:
         return marked(self.dataset, self.marks)
 
+    def checked(self, check: dict[str, Any]) -> list[Result]:
+        return [result for result in self.results if result.model in check]
+
     def label(self, result: Result) -> str:
         """The model's name, with the marks that the data set's title lacks."""
         return marked(result.model, [mark for mark in result.marks if mark not in self.marks])
 
 
-def read_findings(
-    cells: Sequence[tuple[str, str]], checks: Sequence[str], root: Path
-) -> list[Findings]:
+Cells = Mapping[tuple[str, str], Sequence[str]]  # the checks of each (data set, model)
+
+
+def read_findings(cells: Cells, root: Path) -> list[Findings]:
     if not cells:
         raise UserError("There is nothing to report. Select a data set and a model.")
-    models: dict[str, list[str]] = {}
-    for dataset, model in dict.fromkeys(cells):
-        models.setdefault(dataset, []).append(model)
-    return [_read_dataset(dataset, names, checks, root) for dataset, names in models.items()]
+    models: dict[str, dict[str, Sequence[str]]] = {}
+    for (dataset, model), checks in cells.items():
+        models.setdefault(dataset, {})[model] = checks
+    return [_read_dataset(dataset, names, root) for dataset, names in models.items()]
 
 
-def _read_dataset(dataset: str, models: list[str], checks: Sequence[str], root: Path) -> Findings:
+def _read_dataset(dataset: str, models: dict[str, Sequence[str]], root: Path) -> Findings:
     def read(name: str) -> Any:
         path = root / paths.details(dataset, name)
         if not path.is_file():
@@ -56,7 +60,7 @@ def _read_dataset(dataset: str, models: list[str], checks: Sequence[str], root: 
         return read_json(path)
 
     def check(name: str) -> dict[str, Any]:
-        return {model: read(f"{model}.{name}") for model in models if name in checks}
+        return {model: read(f"{model}.{name}") for model in models if name in models[model]}
 
     first, *others = results = [Result(**read(model)) for model in models]
     for other in others:

@@ -11,7 +11,7 @@ from jinja2 import StrictUndefined, Template
 
 from fakeface.evaluation.style import save_figure
 from fakeface.files import write_text
-from fakeface.report.findings import read_findings
+from fakeface.report.findings import Cells, read_findings
 from fakeface.report.sections import Section, sections
 from fakeface.report.table import latex, markdown, one_line
 
@@ -20,18 +20,17 @@ LATEX_HEADER = r"% Needs \usepackage[T1]{fontenc} and \usepackage{booktabs,graph
 
 
 def write_report(
-    cells: Sequence[tuple[str, str]],
-    checks: Sequence[str],
+    cells: Cells,
     folder: Path,
     not_run: Mapping[str, str] = {},
     root: Path = Path(),
 ) -> str:
-    """Reports on (data set, model) `cells` of the pipeline at `root`. Returns a terminal's summary.
+    """Reports on `cells` of the pipeline at `root`. Returns a terminal's summary.
 
     `not_run` gives the reason why a model, or a `dataset/model`, is absent. In `folder`, tables/
     and figures/ are replaced whole, and files of other names are left alone.
     """
-    report = sections(read_findings(cells, checks, root), not_run)
+    report = sections(read_findings(cells, root), not_run)
     for earlier in (folder / "tables", folder / "figures"):
         if earlier.exists():
             shutil.rmtree(earlier)

@@ -5,6 +5,7 @@ import json
 import shutil
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -27,10 +28,11 @@ class Progress:
 
 def fingerprint(settings: object, inputs: Iterable[Path]) -> str:
     """Differs whenever anything differs that could change the result."""
-    code = [file for part in ("models", "training") for file in (PACKAGE / part).rglob("*.py")]
+    parts = ("data", "models", "training")
+    code = [file for part in parts for file in (PACKAGE / part).rglob("*.py")]
     files = [sha256_of(file) for file in (*sorted(code), *inputs)]
     libraries = [version(name) for name in ("keras", "numpy")]
-    libraries.append(__import__(keras.backend.backend()).__version__)
+    libraries.append(import_module(keras.backend.backend()).__version__)
     return hashlib.sha256(repr((settings, files, libraries)).encode()).hexdigest()[:20]
 
 

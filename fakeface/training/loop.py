@@ -28,22 +28,22 @@ class Loop:
 
     def run(self) -> Progress:
         """Leaves the first trial's weights in the checkpoint's folder."""
-        epochs, trials = self.settings.epochs, self.settings.trials
-        done = len(self.progress.history)
-        if done:
-            last = self.progress.history[-1]
-            print(f"Resuming after epoch {last['epoch']} of trial {last['trial'] + 1}.")
-        steps = -(-len(self.data.images("train")) // self.trainer.settings.batch_size)
+        trainer, trials, history = self.trainer, self.settings.trials, self.progress.history
+        first_trial, finished = (history[-1]["trial"], history[-1]["epoch"]) if history else (0, 0)
+        if history:
+            print(f"Resuming after epoch {finished} of trial {first_trial + 1}.")
+        epochs = sum(len(phase.epochs) for phase in trainer.settings.phases(self.settings.epochs))
+        steps = trainer.steps(len(self.data.images("train")))
         with tqdm(
             total=trials * epochs * steps,
-            initial=done * steps,
+            initial=len(history) * steps,
             unit="step",
             smoothing=0.01,
             mininterval=0.5 if sys.stderr.isatty() else 20,
             maxinterval=20,
         ) as bar:
-            for trial in range(min(done // epochs, trials - 1), trials):
-                self.run_trial(trial, max(0, done - trial * epochs), bar)
+            for trial in range(first_trial, trials):
+                self.run_trial(trial, finished if trial == first_trial else 0, bar)
         return self.progress
 
     def run_trial(self, trial: int, finished: int, bar: tqdm) -> None:
@@ -61,13 +61,12 @@ class Loop:
                     self.run_epoch(trial, epoch, bar)
 
     def run_epoch(self, trial: int, epoch: int, bar: tqdm) -> None:
-        trainer, images = self.trainer, self.data.images("train")
+        trainer = self.trainer
         if self.scorer is None:
-            trainer.require_memory(len(images))
             self.scorer = Scorer(trainer.model, trainer.runtime)
         started = time.perf_counter()
         random = np.random.default_rng([self.settings.seed, trial, epoch])
-        loss, accuracy = trainer.epoch(images, self.data.labels("train"), random, bar.update)
+        loss, accuracy = trainer.epoch(self.data, random, bar.update)
         logits = {"val": self.scorer.logits(self.data.images("val"))}
         if not np.isfinite([loss, *logits["val"]]).all():
             raise UserError(

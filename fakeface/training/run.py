@@ -2,22 +2,24 @@
 
 import shutil
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from fakeface.data.packed import Packed
 from fakeface.files import sha256_of, write_json, write_table
 from fakeface.models import store
-from fakeface.models.pretrained import weights_file
+from fakeface.models.pretrained import weights_files
 from fakeface.models.registry import spec_of
 from fakeface.models.spec import ModelSettings
 from fakeface.training.calibration import calibrated, fit_temperature
 from fakeface.training.checkpoint import Checkpoint, Progress, fingerprint
+from fakeface.training.gradient import GradientTrainer
 from fakeface.training.loop import Loop
 from fakeface.training.memory import memory_errors_explained
 from fakeface.training.runtime import Runtime, choose_runtime
 from fakeface.training.settings import TrainingSettings
-from fakeface.training.trainer import Trainer
+from fakeface.training.solving import SolvingTrainer
 
 
 def train(
@@ -33,18 +35,19 @@ def train(
     data, spec = Packed(packed), spec_of(name)
     runtime = choose_runtime(settings, spec)
     print(f"Training {name} on {packed.name}: {runtime}")
-    weights = weights_file(name, model_settings)
-    initial = {"source": weights.name, "sha256": sha256_of(weights)} if weights else None
+    weights = weights_files(name, model_settings)
+    initial = {file.name: sha256_of(file) for file in weights.values()}
     checkpoint = Checkpoint(
         checkpoints,
         fingerprint((name, model_settings, settings, runtime, initial), sorted(packed.iterdir())),
     )
-    trainer = Trainer(name, model_settings, data.info["preparation"]["size"], runtime, weights)
+    kind = SolvingTrainer if spec.solved else GradientTrainer
+    trainer = kind(name, model_settings, data.info["preparation"]["size"], runtime, weights)
     with memory_errors_explained(name):
         progress = Loop(trainer, data, settings, checkpoint).run()
 
     write_run(progress, data, runtime, run_folder)
-    card = {
+    card: dict[str, Any] = {
         "model": name,
         "settings": model_settings.model_dump(),
         "weights": trainer.learnable_weights,
@@ -60,8 +63,8 @@ def train(
             progress.logits[f"0/{settings.epochs}/val"], data.labels("val")
         ),
     }
-    if weights and Path(card["settings"]["weights"]).name == weights.name:
-        card["settings"]["weights"] = weights.name  # a card is shared; its owner's folders are not
+    if weights:  # a card gets shared, so it names none of its owner's folders
+        card["settings"]["weights"] = Path(card["settings"]["weights"]).name
     model_folder.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(checkpoint.folder / store.WEIGHTS, model_folder / store.WEIGHTS)
     store.save_card(card, model_folder)

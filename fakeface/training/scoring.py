@@ -1,5 +1,7 @@
 """Runs a model over images."""
 
+from typing import Any
+
 import keras
 import numpy as np
 
@@ -14,11 +16,15 @@ class Scorer:
         self._network.jit_compile = False
 
     def logits(self, images: np.ndarray) -> np.ndarray:
-        """Batches are padded to one shape: one trace, and no score depends on its neighbours."""
         logits = np.empty(len(images), np.float32)
-        batch = np.zeros((BATCH_SIZE, *images.shape[1:]), np.uint8)
         for start in range(0, len(images), BATCH_SIZE):
-            count = min(BATCH_SIZE, len(images) - start)
-            batch[:count] = images[start : start + count]
-            logits[start : start + count] = self._network.predict_on_batch(batch)[:count, 0]
+            rows = slice(start, start + BATCH_SIZE)
+            logits[rows] = self.batch(images[rows])[:, 0]
         return logits
+
+    def batch(self, images: np.ndarray) -> Any:
+        """Pads to one shape: there is one trace, and no score depends on the batch's size."""
+        padded = np.zeros((BATCH_SIZE, *images.shape[1:]), np.uint8)
+        padded[: len(images)] = images
+        outputs = self._network.predict_on_batch(padded)
+        return keras.tree.map_structure(lambda output: output[: len(images)], outputs)

@@ -1,0 +1,79 @@
+"""Training by Adam's steps. All trials share the compiled steps, so each is traced once."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+import keras
+import numpy as np
+
+from fakeface.data.packed import Packed
+from fakeface.models.spec import GradientSettings, Phase
+from fakeface.training.memory import require_memory
+from fakeface.training.trainer import Trainer
+
+
+def batches(count: int, batch_size: int, random: np.random.Generator) -> Iterator[np.ndarray]:
+    """A shuffled epoch. The last batch is filled up from the first: batch norm needs it whole."""
+    batch_size = min(batch_size, count)
+    order = np.resize(random.permutation(count), (-(-count // batch_size), batch_size))
+    return iter(np.sort(order))
+
+
+class GradientTrainer(Trainer):
+    settings: GradientSettings
+
+    @cached_property
+    def _networks(self) -> dict[Phase, tuple[keras.Model, list[np.ndarray | int]]]:
+        return {}
+
+    def steps(self, images: int) -> int:
+        return -(-images // self.settings.batch_size)
+
+    def start_phase(self, phase: Phase) -> None:
+        """Freezes what the phase freezes, and sets its optimiser to the start."""
+        if phase.first_trained_layer:
+            first = self.model.layers.index(self.model.get_layer(phase.first_trained_layer))
+            for index, layer in enumerate(self.model.layers):
+                is_norm = isinstance(layer, keras.layers.BatchNormalization)
+                layer.trainable = index >= first and not is_norm
+        if phase not in self._networks:
+            network = self._compiled(phase)
+            # Adam's moments start at zero. Only the scalars, such as the rate, need remembering.
+            start = [0 if v.ndim else v.numpy() for v in network.optimizer.variables]
+            self._networks[phase] = network, start
+        self._network, start = self._networks[phase]
+        for variable, value in zip(self._network.optimizer.variables, start, strict=True):
+            variable.assign(np.full(variable.shape, value, variable.dtype))
+
+    def _compiled(self, phase: Phase) -> keras.Model:
+        network = self.runtime.network(self.model)
+        optimizer = self.runtime.optimizer(phase.learning_rate, phase.head_rate_factor)
+        if self.runtime.precision == "float16":
+            optimizer = keras.optimizers.LossScaleOptimizer(optimizer)
+        network.compile(
+            optimizer,
+            keras.losses.BinaryCrossentropy(from_logits=True),
+            metrics=[keras.metrics.BinaryAccuracy(threshold=0.0)],
+            # XLA is slower on a CPU, and on a GPU it is not deterministic. JAX has nothing else.
+            jit_compile=keras.backend.backend() == "jax",
+        )
+        optimizer.build(network.trainable_variables)
+        return network
+
+    @property
+    def state(self) -> list[keras.Variable]:
+        return [*self.model.variables, *self._network.optimizer.variables]
+
+    def epoch(
+        self, data: Packed, random: np.random.Generator, on_step: Callable[[], object]
+    ) -> tuple[float, float]:
+        images, labels = data.images("train"), data.labels("train").astype(np.float32)
+        if self.runtime.device == "cpu" and not self._network.optimizer.iterations.numpy():
+            require_memory(self.model, min(self.settings.batch_size, len(images)))
+        results = []
+        for rows in batches(len(images), self.settings.batch_size, random):
+            batch = self.settings.augment(np.asarray(images[rows]), random)
+            results.append(self._network.train_on_batch(batch, labels[rows, None]))
+            on_step()
+        loss, accuracy = np.array(results, np.float64).mean(axis=0)
+        return float(loss), float(accuracy)
