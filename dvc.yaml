@@ -2,14 +2,16 @@
 stages:
   check_names:
     cmd: python -m stages.check_names
-    deps: [stages/check_names.py, fakeface/selection.py]
+    deps: [stages/check_names.py, fakeface/files.py, fakeface/selection.py]
     params: [datasets, models, checks]
+    outs: [data/names_checked]
 
   split:
     foreach: ${datasets}
     do:
       cmd: python -m stages.split ${item}
       deps:
+        - data/names_checked
         - data/sources/${item}
         - stages/split.py
         - fakeface/files.py

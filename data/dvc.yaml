@@ -1,4 +1,6 @@
 # The sources. Each ends in data/sources/<name>, and runs only if a selected data set needs it.
+# They stay out of DVC's cache: it would hold the downloads a second time, and `dvc checkout` and
+# `dvc exp apply` fail on a cached output that was never made.
 vars: [../params.yaml]
 stages:
   make_demo:
@@ -6,14 +8,14 @@ stages:
     cmd: python -m stages.make_demo
     deps: [stages/make_demo.py, fakeface/files.py, fakeface/data/demo, fakeface/data/source.py]
     params: [demo.images]
-    outs: [data/sources/demo]
+    outs: [{"data/sources/demo": {cache: false}}]
 
   make_demo_videos:
     wdir: ..
     cmd: python -m stages.make_demo_videos
     deps: [stages/make_demo_videos.py, fakeface/files.py, fakeface/data/demo]
     params: [demo.videos]
-    outs: [data/videos/demo_video]
+    outs: [{"data/videos/demo_video": {cache: false}}]
 
   download_kaggle:
     foreach: ${kaggle}
@@ -29,7 +31,7 @@ stages:
         - fakeface/data/selection.py
         - fakeface/data/source.py
       params: ["kaggle.${key}", partial_data]
-      outs: ["data/sources/${key}"]
+      outs: [{"data/sources/${key}": {cache: false}}]
 
   download_ffpp:
     wdir: ..
@@ -42,9 +44,7 @@ stages:
       - fakeface/data/images.py
       - fakeface/data/selection.py
     params: [ffpp_download, partial_data]
-    outs:
-      # Links into the user cache. DVC's cache would hold 10 GB a second time.
-      - data/videos/ffpp: {cache: false}
+    outs: [{"data/videos/ffpp": {cache: false}}]
 
   extract_frames:
     foreach: ${video}
@@ -61,7 +61,7 @@ stages:
         - fakeface/data/source.py
         - fakeface/data/video
       params: ["video.${key}", skip_unreadable]
-      outs: ["data/sources/${key}"]
+      outs: [{"data/sources/${key}": {cache: false}}]
 
   mix:
     foreach: ${mix}
@@ -77,7 +77,7 @@ stages:
         - fakeface/data/selection.py
         - fakeface/data/source.py
       params: ["mix.${key}", partial_data]
-      outs: ["data/sources/${key}"]
+      outs: [{"data/sources/${key}": {cache: false}}]
 
   union:
     foreach: ${union}
@@ -103,4 +103,4 @@ stages:
         - dataset.${item.first}.split
         - dataset.${item.second}.split
         - split_seed
-      outs: ["data/sources/${key}"]
+      outs: [{"data/sources/${key}": {cache: false}}]

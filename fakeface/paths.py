@@ -3,6 +3,7 @@
 from pathlib import Path
 
 PARAMS = Path("params.yaml")
+NAMES_CHECKED = Path("data/names_checked")
 REPORT = Path("report")
 STUDIES = Path("studies")
 

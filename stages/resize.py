@@ -1,9 +1,9 @@
 """Resizes a data set's images into one packed array per split."""
 
 from fakeface import params, paths
-from fakeface.data.packing import SkipUnreadable, pack
+from fakeface.data.packing import pack
 from fakeface.data.preparation import Preparation
-from fakeface.data.source import Source
+from fakeface.data.source import SkipUnreadable, Source
 from fakeface.data.tally import describe
 from fakeface.files import read_json, read_table
 from stages import run

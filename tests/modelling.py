@@ -43,3 +43,11 @@ def write_packed(folder, counts=(48, 16, 16), size=32, seed=0):
     write_table(folder / "images.csv", pd.concat(tables))
     preparation = {"size": size, "align": False, "face_margin": None}
     write_json(folder / "info.json", {"marks": [], "left_out": {}, "preparation": preparation})
+
+
+def awake(model):
+    """With random weights and frozen batch norms, a deep network's features fade to zero."""
+    for weight in model.weights:
+        if weight.name == "beta":
+            weight.assign(weight + 0.5)
+    return model

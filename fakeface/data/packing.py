@@ -20,14 +20,9 @@ from fakeface.data.tally import count_classes, require_both_classes
 from fakeface.disk import require_space
 from fakeface.errors import UserError
 from fakeface.files import replacing, write_json, write_table
-from fakeface.params import Settings
 
 # An image, or in its place the reason why there is none.
 Prepared = np.ndarray | UnreadableImage | NoFace
-
-
-class SkipUnreadable(Settings):
-    skip_unreadable: bool
 
 
 def pack(

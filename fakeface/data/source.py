@@ -11,10 +11,15 @@ import pandas as pd
 
 from fakeface.errors import UserError
 from fakeface.files import read_json, read_table, replacing, write_json, write_table
+from fakeface.params import Settings
 
 Label = Literal["real", "fake"]
 LABELS: tuple[Label, ...] = ("real", "fake")
 SPLITS = ("train", "val", "test")
+
+
+class SkipUnreadable(Settings):
+    skip_unreadable: bool
 
 
 @dataclass(frozen=True)

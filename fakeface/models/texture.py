@@ -16,7 +16,7 @@ from fakeface.models.spec import Count, ModelSpec, PretrainedSettings
 from fakeface.models.statistics import FaceDeviations, FaceMeans, Gate, Root, WholeMeans
 
 CELL = 32  # pixels
-GROUPS = ("resnet_whole", "efficientnet_whole", "face_means", "face_deviations")
+GROUPS = ("resnet_whole", "efficientnet_whole", "means_in_face", "deviations_in_face")
 EXPERTS = ("clean", "compressed", "shrunk", "noisy")
 
 

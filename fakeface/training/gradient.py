@@ -9,6 +9,7 @@ import numpy as np
 from fakeface.data.packed import Packed
 from fakeface.models.spec import GradientSettings, Phase
 from fakeface.training.memory import require_memory
+from fakeface.training.runtime import use_xla
 from fakeface.training.trainer import Trainer
 
 
@@ -54,8 +55,7 @@ class GradientTrainer(Trainer):
             optimizer,
             keras.losses.BinaryCrossentropy(from_logits=True),
             metrics=[keras.metrics.BinaryAccuracy(threshold=0.0)],
-            # XLA is slower on a CPU, and on a GPU it is not deterministic. JAX has nothing else.
-            jit_compile=keras.backend.backend() == "jax",
+            jit_compile=use_xla(),
         )
         optimizer.build(network.trainable_variables)
         return network

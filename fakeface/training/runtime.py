@@ -40,6 +40,11 @@ class Runtime:
         return FusedAdam(learning_rate, head_rate_factor)
 
 
+def use_xla() -> bool:
+    """It is slower on a CPU, and on a GPU it is not deterministic. JAX has nothing else."""
+    return keras.backend.backend() == "jax"
+
+
 def choose_runtime(settings: DeviceSettings, spec: ModelSpec) -> Runtime:
     on_tensorflow = keras.backend.backend() == "tensorflow"
     gpu = tensorflow_gpu(settings.device) if on_tensorflow else jax_gpu(settings.device)

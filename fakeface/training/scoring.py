@@ -5,7 +5,7 @@ from typing import Any
 import keras
 import numpy as np
 
-from fakeface.training.runtime import Runtime
+from fakeface.training.runtime import Runtime, use_xla
 
 BATCH_SIZE = 8
 
@@ -13,7 +13,7 @@ BATCH_SIZE = 8
 class Scorer:
     def __init__(self, model: keras.Model, runtime: Runtime) -> None:
         self._network = runtime.network(model)
-        self._network.jit_compile = False
+        self._network.jit_compile = use_xla()
 
     def logits(self, images: np.ndarray) -> np.ndarray:
         logits = np.empty(len(images), np.float32)

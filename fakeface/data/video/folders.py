@@ -11,7 +11,6 @@ from fakeface.data.video.dfdc_layout import read_dfdc
 from fakeface.data.video.extraction import Extraction, Sampling
 from fakeface.data.video.ffpp_layout import read_ffpp
 from fakeface.errors import UserError
-from fakeface.params import Settings
 
 Mark = Literal["demo", "partial", "leaky_split"]
 # Each layout's reader, and a path that it would recognise.
@@ -26,10 +25,6 @@ NAMED_STRAYS = 5
 class VideoFolder(Sampling):
     layout: Literal["ffpp", "celebdf", "dfdc"]
     folder: Path
-
-
-class Tolerance(Settings):
-    skip_unreadable: bool
 
 
 def extract_source(settings: VideoFolder, target: Path, skip_unreadable: bool) -> str:
