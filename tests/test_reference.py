@@ -1,6 +1,7 @@
 """Our ImageNet networks give the outputs of timm's and torchvision's.
 
-With torch, torchvision and timm installed, `python tests/test_reference.py` records their outputs.
+With torch, torchvision and timm installed, this records their outputs anew:
+PYTHONPATH=. python tests/test_reference.py
 """
 
 import json
@@ -13,6 +14,7 @@ import numpy as np
 import pytest
 from modelling import TUNED, default_settings, pictures
 
+from fakeface.cache import user_cache
 from fakeface.errors import UserError
 from fakeface.models.parts import IMAGENET_DEVIATION, IMAGENET_MEAN
 from fakeface.models.pretrained import load_published, read_tensors, weights_files
@@ -60,12 +62,10 @@ def torch_features(network):
 
 @pytest.mark.parametrize("name", ON_THE_HUB)
 def test_published_weights_give_the_reference_outputs(name):
-    try:
-        (file,) = weights_files(name, default_settings(name)).values()
-    except UserError:
-        if os.environ.get("FAKEFACE_REQUIRE_WEIGHTS"):
-            raise
-        pytest.skip("needs the published weights")
+    is_cached = (user_cache() / MODELS[name].published[0].file).exists()
+    if not (is_cached or os.environ.get("FAKEFACE_REQUIRE_WEIGHTS")):
+        pytest.skip("needs the published weights; FAKEFACE_REQUIRE_WEIGHTS=1 downloads them")
+    (file,) = weights_files(name, default_settings(name)).values()
     assert_same_features(name, file, np.array(json.loads(RECORDED.read_text())[ON_THE_HUB[name]]))
 
 
