@@ -1,0 +1,1 @@
+"""Side-by-side timings, and the ablation of `texture`. Run each as `python -m benchmarks.NAME`."""
