@@ -60,7 +60,7 @@ def stock_recipe(data: Packed, settings: TransferSettings, epochs: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--images", type=int, default=320, help="to train on")
+    parser.add_argument("--images", type=int, default=902, help="to train on")
     count = parser.parse_args().images
     model = params.load(TransferSettings, "model", NAME).model_copy(update={"weights": "random"})
     settings = params.load(TrainingSettings).model_copy(update={"trials": 1})
