@@ -1,4 +1,4 @@
-# `texture` at the 140k set's own size, beside lightffdnet_v2, and trained on three sets at once.
+# `texture` at the 140k set's own size, beside lightffdnet_v2.
 params:
   epochs: 10
   trials: 1
@@ -7,4 +7,3 @@ params:
 runs:
   - {datasets: [faces140k_native], models: [lightffdnet_v2]}
   - {datasets: [faces140k_native], models: [texture], checks: [robustness]}
-  - {datasets: [hard, faces140k, ciplab, all_three], models: [texture], checks: [transfer]}
