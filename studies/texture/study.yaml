@@ -1,9 +1,8 @@
-# `texture` at the 140k set's own size, beside lightffdnet_v2.
+# `texture` at the 140k set's own size, clean and degraded.
 params:
   epochs: 10
   trials: 1
   partial_data: true
   robustness: {jpeg: [75, 50], downscale: [0.5], blur: [1], noise: [5], crop: [0.05], shift: []}
 runs:
-  - {datasets: [faces140k_native], models: [lightffdnet_v2]}
   - {datasets: [faces140k_native], models: [texture], checks: [robustness]}
