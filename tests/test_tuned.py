@@ -7,7 +7,7 @@ import tensorflow as tf
 from modelling import STOCK, TUNED, default_settings, pictures
 
 from fakeface.models.registry import build_model
-from fakeface.training.tuned.convolution import convolution
+from fakeface.training.tuned.convolution import convolution, depthwise_convolution
 from fakeface.training.tuned.layers import ConvBlock
 from fakeface.training.tuned.rewrite import tune
 
@@ -80,12 +80,19 @@ def test_blocks_of_the_baselines_match_stock_layers(frozen_norms):
     assert_matches_stock(keras.Model(images, layers.Dense(1)(layers.Flatten()(x))), 33, 1e-3)
 
 
-@pytest.mark.parametrize(("stride", "padding", "side"), [(1, "SAME", 7), (2, "VALID", 16)])
-def test_small_grid_gradients_in_bfloat16(stride, padding, side):
-    shapes = [(2, side, side, 8), (3, 3, 8, 4)]
+@pytest.mark.parametrize(
+    ("tuned", "stock", "filters", "stride", "padding", "side"),
+    [
+        (convolution, tf.nn.conv2d, 4, 1, "SAME", 7),
+        (convolution, tf.nn.conv2d, 4, 2, "VALID", 16),
+        (depthwise_convolution, tf.nn.depthwise_conv2d, 1, 2, "VALID", 16),
+    ],
+)
+def test_gradients_of_our_own_in_bfloat16(tuned, stock, filters, stride, padding, side):
+    shapes = [(2, side, side, 8), (3, 3, 8, filters)]
     inputs = [tf.random.stateless_normal(shape, (1, 2)) for shape in shapes]
     found = []
-    for convolve, dtype in ((convolution, tf.bfloat16), (tf.nn.conv2d, tf.float32)):
+    for convolve, dtype in ((tuned, tf.bfloat16), (stock, tf.float32)):
         with tf.GradientTape() as tape:
             tape.watch(inputs)
             y = convolve(*(tf.cast(t, dtype) for t in inputs), [1, stride, stride, 1], padding)

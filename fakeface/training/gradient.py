@@ -1,7 +1,9 @@
 """Training by Adam's steps. All trials share the compiled steps, so each is traced once."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
+from itertools import zip_longest
 
 import keras
 import numpy as np
@@ -70,10 +72,19 @@ class GradientTrainer(Trainer):
         images, labels = data.images("train"), data.labels("train").astype(np.float32)
         if self.runtime.device == "cpu" and not self._network.optimizer.iterations.numpy():
             require_memory(self.model, min(self.settings.batch_size, len(images)))
-        results = []
-        for rows in batches(len(images), self.settings.batch_size, random):
-            batch = self.settings.augment(np.asarray(images[rows]), random)
-            results.append(self._network.train_on_batch(batch, labels[rows, None]))
-            on_step()
+
+        def read(rows: np.ndarray) -> np.ndarray:
+            return self.settings.augment(np.asarray(images[rows]), random)
+
+        results, order = [], list(batches(len(images), self.settings.batch_size, random))
+        # One batch ahead, on one thread, so that the random draws keep their order.
+        with ThreadPoolExecutor(1) as reader:
+            upcoming = reader.submit(read, order[0])
+            for rows, following in zip_longest(order, order[1:]):
+                batch = upcoming.result()
+                if following is not None:
+                    upcoming = reader.submit(read, following)
+                results.append(self._network.train_on_batch(batch, labels[rows, None]))
+                on_step()
         loss, accuracy = np.array(results, np.float64).mean(axis=0)
         return float(loss), float(accuracy)

@@ -1,4 +1,4 @@
-"""A convolution whose gradients are matrix products where oneDNN's own kernels are slower."""
+"""Convolutions whose gradients are computed another way where oneDNN's own kernels are slower."""
 
 import itertools
 from typing import Any
@@ -34,6 +34,27 @@ def convolution(x: tf.Tensor, kernel: tf.Tensor, strides: list[int], padding: st
             return of_x, tf.reshape(of_kernel, kernel.shape)
 
         return tf.nn.conv2d(x, kernel, strides, padding), gradients
+
+    return convolve(x, kernel)
+
+
+def depthwise_convolution(
+    x: tf.Tensor, kernel: tf.Tensor, strides: list[int], padding: str
+) -> tf.Tensor:
+    if x.dtype != tf.bfloat16 or strides[1:3] == [1, 1]:
+        return tf.nn.depthwise_conv2d(x, kernel, strides, padding)
+
+    @tf.custom_gradient
+    def convolve(x: tf.Tensor, kernel: tf.Tensor) -> Any:
+        def gradients(upstream: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+            # With a stride, this one is many times slower in bfloat16.
+            wide = (tf.cast(tensor, tf.float32) for tensor in (kernel, upstream))
+            of_x = tf.nn.depthwise_conv2d_backprop_input(tf.shape(x), *wide, strides, padding)
+            return tf.cast(of_x, x.dtype), tf.nn.depthwise_conv2d_backprop_filter(
+                x, kernel.shape, upstream, strides, padding
+            )
+
+        return tf.nn.depthwise_conv2d(x, kernel, strides, padding), gradients
 
     return convolve(x, kernel)
 

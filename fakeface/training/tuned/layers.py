@@ -6,7 +6,7 @@ import keras
 import tensorflow as tf
 from keras import layers
 
-from fakeface.training.tuned.convolution import convolution
+from fakeface.training.tuned.convolution import convolution, depthwise_convolution
 from fakeface.training.tuned.moments import output_moments
 
 
@@ -89,7 +89,7 @@ class ConvBlock(Tuned):
         conv, padding = self.conv, self.conv.padding.upper()
         strides = [1, *conv.strides, 1]
         if isinstance(conv, layers.DepthwiseConv2D):
-            return tf.nn.depthwise_conv2d(x, self.narrow(kernel), strides, padding)
+            return depthwise_convolution(x, self.narrow(kernel), strides, padding)
         return convolution(x, self.narrow(kernel), strides, padding)
 
     def pool(self, x: tf.Tensor) -> tf.Tensor:
