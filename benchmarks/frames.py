@@ -5,7 +5,6 @@ python -m benchmarks.frames [VIDEO ...]
 
 import argparse
 import tempfile
-import time
 from collections.abc import Callable
 from functools import partial
 from itertools import cycle, islice
@@ -15,6 +14,7 @@ import av
 import cv2
 import numpy as np
 
+from benchmarks import timing
 from fakeface.data.demo.drawing import draw_portrait, skin_colour
 from fakeface.data.faces import MIN_SCORE, FaceDetector, yunet_file
 from fakeface.data.source import Provenance, write_source
@@ -98,13 +98,8 @@ def ours(clips: list[Path], out: Path, crop_faces: bool) -> None:
 
 def best_seconds(runs: dict[str, Callable[[], None]]) -> dict[str, float]:
     """Interleaved, so that a busy moment slows every side."""
-    seconds: dict[str, list[float]] = {name: [] for name in runs}
-    for _ in range(ROUNDS):
-        for name, work in runs.items():
-            start = time.perf_counter()
-            work()
-            seconds[name].append(time.perf_counter() - start)
-    return {name: min(values) for name, values in seconds.items()}
+    rounds = [{name: timing.seconds(work) for name, work in runs.items()} for _ in range(ROUNDS)]
+    return {name: min(times[name] for times in rounds) for name in runs}
 
 
 def print_rows(title: str, clip: Path, folder: Path, crop_faces: bool) -> None:

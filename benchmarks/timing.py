@@ -1,4 +1,4 @@
-"""What the benchmarks of models share."""
+"""What the benchmarks share."""
 
 import statistics
 import time
