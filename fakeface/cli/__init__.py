@@ -1,0 +1,1 @@
+"""The `fakeface` command. Its modules import only the standard library until a command runs."""
