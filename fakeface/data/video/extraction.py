@@ -1,18 +1,18 @@
 """Extracts the frames of labelled clips, treating a video and its fakes alike."""
 
 import threading
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
-import cv2
 from pydantic import Field
 from tqdm import tqdm
 
 from fakeface.data.faces import FaceDetector, yunet_file
+from fakeface.data.parallel import run_ahead
 from fakeface.data.source import Item
 from fakeface.data.video.clips import Clip
 from fakeface.data.video.pictures import Pictures, face_pictures, whole_pictures
@@ -172,16 +172,4 @@ class Extraction:
 def _in_parallel(
     work: Callable[[T], R], tasks: Sequence[T], title: str
 ) -> Iterable[tuple[T, Future[R]]]:
-    """In order, and only a few tasks ahead, so that results do not pile up."""
-    workers = min(cv2.getNumberOfCPUs(), MAX_WORKERS)  # it heeds a container's quota
-    pool = ThreadPoolExecutor(workers)
-    pending: deque[tuple[T, Future[R]]] = deque()
-    try:
-        for task in tqdm(tasks, title, unit=" videos", leave=False, disable=None):
-            pending.append((task, pool.submit(work, task)))
-            if len(pending) > 2 * workers:
-                yield pending.popleft()
-        while pending:
-            yield pending.popleft()
-    finally:
-        pool.shutdown(cancel_futures=True)
+    return run_ahead(work, tasks, len(tasks), title, unit="video", max_threads=MAX_WORKERS, ahead=2)
