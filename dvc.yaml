@@ -77,9 +77,10 @@ stages:
       - fakeface/data/degradations.py
       - fakeface/data/images.py
       - fakeface/data/packed.py
+      - fakeface/inference
       - fakeface/models
       - fakeface/training
-    params: ["model.${item.model}", epochs, trials, seed, device, precision]
+    params: ["model.${item.model}", epochs, trials, seed, device, gpus, precision]
     outs:
       - data/models/${item.dataset}/${item.model}/weights.safetensors
       - data/models/${item.dataset}/${item.model}/card.json
@@ -143,6 +144,7 @@ stages:
       - fakeface/data/similarity.py
       - fakeface/data/source.py
       - fakeface/evaluation/metrics.py
+      - fakeface/inference
       - fakeface/models
       - fakeface/training
     params: [datasets, robustness, device, precision]

@@ -8,6 +8,7 @@ trials: 3
 seed: 0
 split_seed: 0
 device: auto # auto, cpu, gpu
+gpus: 1 # that share each batch
 precision: auto # auto, float32, bfloat16, float16
 partial_data: false # true admits a copy with fewer files than its source declares
 skip_unreadable: false # true leaves out, and counts, broken images and videos
