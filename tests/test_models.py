@@ -9,6 +9,7 @@ from modelling import TUNED, awake, default_settings, pictures, write_packed
 
 from fakeface.data.packed import Packed
 from fakeface.errors import UserError
+from fakeface.inference.card import save_card
 from fakeface.models import store
 from fakeface.models.pretrained import load_published, weights_files
 from fakeface.models.registry import MODELS, build_model
@@ -39,7 +40,7 @@ LEARNABLE = {
 def save(model, settings, size, folder):
     store.save_weights(model, folder)
     data = {"preparation": {"size": size}}
-    store.save_card({"model": model.name, "settings": settings.model_dump(), "data": data}, folder)
+    save_card({"model": model.name, "settings": settings.model_dump(), "data": data}, folder)
 
 
 def test_params_and_registry_name_the_same_models():

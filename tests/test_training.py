@@ -18,6 +18,7 @@ from fakeface import hardware
 from fakeface.data.packed import Packed
 from fakeface.errors import UserError
 from fakeface.files import read_json, read_table
+from fakeface.inference.card import read_card
 from fakeface.models import store
 from fakeface.models.registry import MODELS, build_model
 from fakeface.training import runtime
@@ -71,7 +72,7 @@ def test_one_run_scores_the_papers_epochs_and_keeps_the_first_trial(tmp_path):
     data = Packed(tmp_path / "packed")
     logits = store.load_model(tmp_path / "model")(np.array(data.images("test")))[:, 0].numpy()
     np.testing.assert_allclose(logits, last.loc[0], atol=1e-4)
-    probabilities = calibrated(logits, store.read_card(tmp_path / "model")["temperature"])
+    probabilities = calibrated(logits, read_card(tmp_path / "model")["temperature"])
     expected = scores.query("epoch == 6 and trial == 0")["probability"]
     np.testing.assert_allclose(probabilities, expected, atol=1e-3)
     assert not (tmp_path / "checkpoints").exists()
@@ -122,7 +123,7 @@ def test_resuming_keeps_dropout_augmentation_and_phases(tmp_path, monkeypatch):
     assert resumed == whole
     assert set(read_table(tmp_path / "whole/run/scores.csv")["epoch"]) == {3}
     assert read_table(tmp_path / "whole/run/history.csv")["test_accuracy"].notna().all()
-    assert store.read_card(tmp_path / "whole/model")["initial_weights"] == "random"
+    assert read_card(tmp_path / "whole/model")["initial_weights"] == "random"
 
 
 @pytest.mark.parametrize("change", ["settings", "data", "code"])
@@ -237,12 +238,12 @@ def test_precision_follows_the_hardware_and_the_model(monkeypatch):
         assert (choose("cpu").precision, choose("cpu").tuned) == (best, True)
         assert choose("cpu", model="mobilenet_v2").precision == "float32"
     for has_bfloat16, best in ((True, "bfloat16"), (False, "float16")):
-        monkeypatch.setattr(runtime, "tensorflow_gpu", lambda _, new=has_bfloat16: ("A card", new))
-        assert choose() == runtime.Runtime("gpu", best, "A card", tuned=False)
+        monkeypatch.setattr(runtime, "tensorflow_gpu", lambda *_, new=has_bfloat16: ("A card", new))
+        assert choose() == runtime.Runtime("gpu", best, "A card", tuned=False, gpus=1)
 
 
 def test_an_nvidia_card_that_cannot_be_used_is_an_error(tmp_path, monkeypatch):
-    monkeypatch.setattr(runtime, "tensorflow_gpu", lambda _: None)
+    monkeypatch.setattr(runtime, "tensorflow_gpu", lambda *_: None)
     monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(UserError, match="no GPU was found"):

@@ -1,20 +1,16 @@
 """A trained model's folder: plain tensors and a JSON card, so loading runs no code from it."""
 
 from pathlib import Path
-from typing import Any
 
 import keras
 import safetensors.numpy
 
 from fakeface.errors import UserError
-from fakeface.files import read_json, replacing, write_json
+from fakeface.files import replacing
+from fakeface.inference.card import CARD, WEIGHTS, read_card
 from fakeface.models.pretrained import read_tensors
 from fakeface.models.registry import build_model, spec_of
 from fakeface.params import parse
-
-FORMAT_VERSION = 1
-WEIGHTS = "weights.safetensors"
-CARD = "card.json"
 
 
 def named_weights(model: keras.Model) -> dict[str, keras.Variable]:
@@ -25,26 +21,6 @@ def save_weights(model: keras.Model, folder: Path) -> None:
     tensors = {name: weight.numpy() for name, weight in named_weights(model).items()}
     with replacing(folder / WEIGHTS) as unfinished:
         unfinished.write_bytes(safetensors.numpy.save(tensors))
-
-
-def save_card(card: dict[str, Any], folder: Path) -> None:
-    write_json(folder / CARD, {"format_version": FORMAT_VERSION} | card)
-
-
-def read_card(folder: Path) -> dict[str, Any]:
-    try:
-        card = read_json(folder / CARD)
-        version = card["format_version"]
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise UserError(
-            f"{folder} has no readable {CARD}. Give a folder such as data/models/<dataset>/<model>."
-        ) from error
-    if version != FORMAT_VERSION:
-        raise UserError(
-            f"{folder} is in model format {version}, and this fakeface reads format "
-            f"{FORMAT_VERSION}. Upgrade fakeface."
-        )
-    return card
 
 
 def load_model(folder: Path, precision: str = "float32") -> keras.Model:

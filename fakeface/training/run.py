@@ -8,7 +8,7 @@ import pandas as pd
 
 from fakeface.data.packed import Packed
 from fakeface.files import sha256_of, write_json, write_table
-from fakeface.models import store
+from fakeface.inference.card import WEIGHTS, save_card
 from fakeface.models.pretrained import weights_files
 from fakeface.models.registry import spec_of
 from fakeface.models.spec import ModelSettings
@@ -33,7 +33,7 @@ def train(
     checkpoints: Path,
 ) -> None:
     data, spec = Packed(packed), spec_of(name)
-    runtime = choose_runtime(settings, spec)
+    runtime = choose_runtime(settings, spec, settings.gpus)
     print(f"Training {name} on {packed.name}: {runtime}")
     weights = weights_files(name, model_settings)
     initial = {file.name: sha256_of(file) for file in weights.values()}
@@ -42,6 +42,10 @@ def train(
         fingerprint((name, model_settings, settings, runtime, initial), sorted(packed.iterdir())),
     )
     kind = SolvingTrainer if spec.solved else GradientTrainer
+    if runtime.gpus > 1:
+        from fakeface.training.distributed import DistributedTrainer  # needs TensorFlow
+
+        kind = DistributedTrainer
     trainer = kind(name, model_settings, data.info["preparation"]["size"], runtime, weights)
     with memory_errors_explained(name):
         progress = Loop(trainer, data, settings, checkpoint).run()
@@ -58,6 +62,7 @@ def train(
         "trials": settings.trials,
         "seed": settings.seed,
         "device": runtime.device,
+        "gpus": runtime.gpus,
         "precision": runtime.precision,
         "temperature": fit_temperature(
             progress.logits[f"0/{settings.epochs}/val"], data.labels("val")
@@ -66,8 +71,8 @@ def train(
     if weights:  # a card gets shared, so it names none of its owner's folders
         card["settings"]["weights"] = Path(card["settings"]["weights"]).name
     model_folder.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(checkpoint.folder / store.WEIGHTS, model_folder / store.WEIGHTS)
-    store.save_card(card, model_folder)
+    shutil.copyfile(checkpoint.folder / WEIGHTS, model_folder / WEIGHTS)
+    save_card(card, model_folder)
     checkpoint.remove()
 
 

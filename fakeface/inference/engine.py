@@ -1,0 +1,58 @@
+"""Runs a frozen graph on the CPU in OpenVINO, one image on each core."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+# OpenVINO reports each import to its maker, unless that package is missing.
+sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]
+import openvino
+
+VERSION = openvino.get_version()
+PRECISIONS = {"float32": "f32", "bfloat16": "bf16"}
+THROUGHPUT = {"PERFORMANCE_HINT": "THROUGHPUT", "ENABLE_CPU_PINNING": False}
+
+
+class Engine:
+    def __init__(self, compiled: Any) -> None:
+        self._compiled = compiled
+        workers = compiled.get_property("OPTIMAL_NUMBER_OF_INFER_REQUESTS")
+        self._requests = [compiled.create_infer_request() for _ in range(2 * workers)]
+
+    @classmethod
+    def compile(cls, graph_file: str, precision: str) -> "Engine":
+        options = THROUGHPUT | {"INFERENCE_PRECISION_HINT": PRECISIONS[precision]}
+        return cls(openvino.Core().compile_model(graph_file, "CPU", options))
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> "Engine":
+        return cls(openvino.Core().import_model(content, "CPU", THROUGHPUT))
+
+    def to_bytes(self) -> bytes:
+        return self._compiled.export_model().getvalue()
+
+    def outputs(self, images: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
+        """Each image's output, in order. The next images are at work while one is used."""
+        running: list[Any] = []
+        try:
+            for turn, image in zip(count(), images):
+                if len(running) == len(self._requests):
+                    yield result_of(running.pop(0))
+                running.append(self._requests[turn % len(self._requests)])
+                running[-1].start_async(np.ascontiguousarray(image[None]))
+            while running:
+                yield result_of(running.pop(0))
+        finally:
+            for request in running:
+                request.wait()
+
+    def logits(self, images: np.ndarray) -> np.ndarray:
+        return np.array([output[0] for output in self.outputs(images)], np.float32)
+
+
+def result_of(request: Any) -> np.ndarray:
+    request.wait()
+    return request.get_output_tensor().data[0].copy()

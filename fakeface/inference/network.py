@@ -1,0 +1,62 @@
+"""A trained model's folder, ready to score. Its compiled graph is kept in the user's cache."""
+
+import hashlib
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from fakeface import hardware
+from fakeface.cache import user_cache
+from fakeface.errors import UserError
+from fakeface.files import replacing, sha256_of
+from fakeface.inference.card import CARD, WEIGHTS, read_card
+from fakeface.inference.engine import VERSION, Engine
+
+PACKAGE = Path(__file__).parent.parent
+GRAPHS_KEPT = 16
+
+
+class Network:
+    def __init__(self, folder: Path) -> None:
+        self.card = read_card(folder)
+        if not (folder / WEIGHTS).is_file():
+            raise UserError(f"{folder} has no {WEIGHTS}. Copy the folder whole, or `dvc pull` it.")
+        narrow = self.card.get("precision") == "bfloat16" and hardware.cpu_has_bfloat16()
+        self.precision = "bfloat16" if narrow else "float32"
+        kept = user_cache() / "compiled" / fingerprint(folder)
+        try:
+            self._engine = Engine.from_bytes(kept.read_bytes())
+        except (OSError, RuntimeError):
+            self._engine = compiled(folder, self.precision)
+            with suppress(OSError):  # without a cache, the next start is only slower
+                keep(self._engine, kept)
+
+    def logits(self, images: np.ndarray) -> np.ndarray:
+        """From prepared uint8 images, N×S×S×3."""
+        return self._engine.logits(images)
+
+
+def fingerprint(folder: Path) -> str:
+    code = sorted(
+        file for part in ("inference", "models") for file in (PACKAGE / part).glob("*.py")
+    )
+    files = [sha256_of(file) for file in (folder / WEIGHTS, folder / CARD, *code)]
+    machine = hardware.cpu_name(), hardware.cpu_facts().get("flags")
+    return hashlib.sha256(repr((files, VERSION, machine)).encode()).hexdigest()[:32]
+
+
+def compiled(folder: Path, precision: str) -> Engine:
+    from fakeface.models.store import load_model  # first, because it keeps TensorFlow quiet
+
+    from fakeface.inference.freezing import frozen  # isort: skip
+
+    return frozen(load_model(folder), precision)
+
+
+def keep(engine: Engine, file: Path) -> None:
+    with replacing(file) as unfinished:
+        unfinished.write_bytes(engine.to_bytes())
+    newest_first = sorted(file.parent.iterdir(), key=lambda other: -other.stat().st_mtime)
+    for old in newest_first[GRAPHS_KEPT:]:
+        old.unlink()
