@@ -29,10 +29,11 @@ check-lock: install
 
 install: .venv/installed
 
-.venv/installed: $(REQUIREMENTS)
+.venv/installed: $(REQUIREMENTS) pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("fakeface needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 	.venv/bin/python -m pip install --quiet $(addprefix -r ,$(REQUIREMENTS))
+	.venv/bin/python -m pip install --quiet --no-deps --no-build-isolation --editable .
 	touch $@
 
 # Rewrites the pins from pyproject.toml. Needs uv.
