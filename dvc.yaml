@@ -59,6 +59,7 @@ stages:
         - fakeface/data/packed.py
         - fakeface/data/source.py
         - fakeface/evaluation/intervals.py
+        - fakeface/evaluation/result.py
         - fakeface/evaluation/style.py
       outs: ["data/details/${item}/audit.json", "data/audits/${item}"]
       metrics:

@@ -1,5 +1,8 @@
 """Turns a part of params.yaml into a typed, validated object."""
 
+from copy import deepcopy
+from functools import lru_cache
+from io import BytesIO
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,16 +16,23 @@ from fakeface.paths import PARAMS
 class Settings(BaseModel):
     """Base of every settings class: frozen, and a misspelt key is an error."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
 
 S = TypeVar("S", bound=Settings)
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
+    return deepcopy(_parse_yaml(path, path.read_bytes()))
+
+
+@lru_cache(maxsize=4)  # a stage reads params.yaml several times, and the parser is slow
+def _parse_yaml(path: Path, content: bytes) -> dict[str, Any]:
+    stream = BytesIO(content)
+    stream.name = str(path)
     # DVC's own parser, so that both read 1e-4 as a number.
     try:
-        values = YAML(typ="safe").load(path)
+        values = YAML(typ="safe").load(stream)
     except YAMLError as error:
         raise UserError(f"{path} is not valid YAML: {error}") from error
     if not isinstance(values, dict):

@@ -7,6 +7,7 @@ from fakeface.audit.shortcuts import find_shortcuts
 from fakeface.audit.summary import describe, headline
 from fakeface.data.packed import Packed
 from fakeface.data.source import Source
+from fakeface.evaluation.result import marked
 from fakeface.evaluation.style import save_figure
 from fakeface.files import read_json, write_json
 from stages import run
@@ -23,7 +24,7 @@ def main(dataset: str) -> None:
     write_json(details, audit)
     write_json(paths.metrics(dataset, "audit"), headline(audit))
 
-    title = f"{dataset} ({', '.join(marks).replace('_', ' ')})" if marks else dataset
+    title = marked(dataset, marks)
     save_figure(probe_chart(title, audit), paths.plots(dataset, "audit") / "shortcuts.png")
     means = class_means(title, packed)
     save_figure(means, paths.audit_figures(dataset) / "class_means.png", photographs=True)

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from fakeface.audit.shortcuts import sample_rows
 from fakeface.data.packed import Packed
 from fakeface.data.source import LABELS
-from fakeface.evaluation.style import BLUE, GREY, RED, new_figure
+from fakeface.evaluation.style import BLUE, GREY, RED, add_title, new_figure
 
 MEAN_OF = 1000  # images a class, at most
 FULL_SCALE = 64  # grey levels; fixed, so that a clean set's difference looks as faint as it is
@@ -31,7 +31,7 @@ def probe_chart(title: str, audit: dict[str, Any]) -> Figure:
     axes.set_xlabel("Test accuracy (%), with its 95% interval")
     axes.grid(axis="x")
     figure.legend(loc="outside lower right")
-    figure.suptitle(f"Shortcuts in {title}")
+    add_title(figure, f"Shortcuts in {title}")
     return figure
 
 
@@ -53,5 +53,5 @@ def class_means(title: str, packed: Packed) -> Figure:
     for axes in (*panels, last):
         axes.set_axis_off()
     figure.colorbar(difference, label="levels, of 255", shrink=0.8)
-    figure.suptitle(f"Training images of {title}")
+    add_title(figure, f"Training images of {title}")
     return figure

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from fakeface.audit.features import PIXEL_PROBES, encoding
 from fakeface.audit.probes import Sample, majority_accuracy, run_probe
@@ -24,7 +25,13 @@ def sample_rows(packed: Packed, split: str) -> pd.DataFrame:
 
 def find_shortcuts(packed: Packed, source: Source) -> dict[str, Any]:
     samples = [_measure(packed, source, split) for split in SPLITS]
-    shortcuts = {name: run_probe(*(sample[name] for sample in samples)) for name in samples[0]}
+    names = list(samples[0])
+
+    def probe(name: str) -> dict[str, Any]:
+        return run_probe(*(sample[name] for sample in samples))
+
+    with threadpool_limits(1):  # a core for each probe, since trees are fitted on one
+        shortcuts = dict(zip(names, map_in_order(probe, names, len(names), None), strict=True))
     return {
         "majority_accuracy": majority_accuracy(packed.rows("test")),
         "best": max(shortcuts, key=lambda name: shortcuts[name]["accuracy"]),

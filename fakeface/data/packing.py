@@ -21,6 +21,8 @@ from fakeface.disk import require_space
 from fakeface.errors import UserError
 from fakeface.files import replacing, write_json, write_table
 
+BYTES_PER_ROW = 300  # of images.csv
+
 # An image, or in its place the reason why there is none.
 Prepared = np.ndarray | UnreadableImage | NoFace
 
@@ -36,7 +38,7 @@ def pack(
     """Writes `folder` from the split table's rows, and returns its info.json."""
     name = folder.name
     advice = f"Free some space, or lower dataset.{name}.resize.size."
-    require_space(folder, len(table) * preparation.size**2 * 3, advice)
+    require_space(folder, len(table) * (preparation.size**2 * 3 + BYTES_PER_ROW), advice)
     if preparation.align:
         yunet_file()  # fetched once, before the threads need it
 

@@ -5,13 +5,14 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Literal
-
-import pandas as pd
+from typing import TYPE_CHECKING, Literal
 
 from fakeface.errors import UserError
 from fakeface.files import read_json, read_table, replacing, write_json, write_table
 from fakeface.params import Settings
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Label = Literal["real", "fake"]
 LABELS: tuple[Label, ...] = ("real", "fake")
@@ -44,8 +45,10 @@ class Provenance:
     face_margin: float | None = None  # set when the images are face crops of video frames
 
 
-def write_source(folder: Path, items: Iterable[Item], provenance: Provenance) -> pd.DataFrame:
+def write_source(folder: Path, items: Iterable[Item], provenance: Provenance) -> "pd.DataFrame":
     """Streams `items` to disk. `provenance` is read afterwards, so they may still add to it."""
+    import pandas as pd  # slow to import, and many modules want only the names above
+
     rows = []
     with (
         replacing(folder / "images.zip") as unfinished,

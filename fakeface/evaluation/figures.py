@@ -1,7 +1,8 @@
 """The two figures of a run. The report draws its learning curves and matrices with these too."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
-import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -10,6 +11,9 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from fakeface.data.source import LABELS
 from fakeface.evaluation.result import Result
 from fakeface.evaluation.style import BLUE, GREEN, GREY, INK, ORANGE, RED, add_title, new_figure
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 LINES = {"train": ("training", ORANGE), "val": ("validation", BLUE), "test": ("test", GREEN)}
 
@@ -24,7 +28,7 @@ def learning_figure(result: Result) -> Figure:
     return figure
 
 
-def scores_figure(result: Result, curves: dict[str, pd.DataFrame]) -> Figure:
+def scores_figure(result: Result, curves: dict[str, "pd.DataFrame"]) -> Figure:
     figure = new_figure(6.5, 5.6)
     add_title(figure, result.title)
     figure.supxlabel(f"{result.score_sentence()} {trials_note(result)}", size=7.5, wrap=True)

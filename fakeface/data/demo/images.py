@@ -13,6 +13,7 @@ from fakeface.data.source import LABELS, Item
 from fakeface.params import Settings
 
 JPEG_QUALITIES = (80, 85, 90, 95)
+BYTES_PER_IMAGE = 6000  # on average, with its manifest row
 
 
 class DemoImages(Settings):
