@@ -38,6 +38,7 @@ stages:
         - fakeface/data/faces.py
         - fakeface/data/images.py
         - fakeface/data/packing.py
+        - fakeface/data/alignment.py
         - fakeface/data/preparation.py
         - fakeface/data/source.py
         - fakeface/data/tally.py
@@ -141,6 +142,7 @@ stages:
       - fakeface/data/faces.py
       - fakeface/data/images.py
       - fakeface/data/packed.py
+      - fakeface/data/alignment.py
       - fakeface/data/preparation.py
       - fakeface/data/similarity.py
       - fakeface/data/source.py

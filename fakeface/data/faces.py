@@ -1,5 +1,7 @@
 """Finds faces with YuNet (Shiqi Yu et al., MIT licence)."""
 
+import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -21,12 +23,18 @@ MIN_SCORE = 0.7
 # the first size; the second costs four times as much, and is tried only when none was.
 SEARCH_SIDES = (320, 640)
 
+_per_thread = threading.local()
+
 
 @dataclass(frozen=True, eq=False)
 class Face:
     box: tuple[float, float, float, float]  # x, y, width, height
     landmarks: np.ndarray  # 5×2: both eyes, the nose, both mouth corners; the image's left first
     score: float
+
+    @property
+    def area(self) -> float:
+        return self.box[2] * self.box[3]
 
 
 @cache
@@ -42,10 +50,10 @@ class FaceDetector:
         cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)
         self._network = cv2.FaceDetectorYN.create(str(yunet_file()), "", (320, 320), MIN_SCORE)
 
-    def detect(self, rgb: np.ndarray) -> list[Face]:
+    def detect(self, rgb: np.ndarray, sides: Sequence[int] = SEARCH_SIDES) -> list[Face]:
         """The faces in `rgb`, in its pixels, the most certain first."""
         longest = max(rgb.shape[:2])
-        for side in SEARCH_SIDES:
+        for side in sides:
             faces = self._detect_at(rgb, min(1, side / longest))
             if faces or side >= longest:
                 break
@@ -65,3 +73,10 @@ class FaceDetector:
             points = row[:14].reshape(7, 2) * (width / size[0], height / size[1])
             faces.append(Face(tuple(points[:2].ravel().tolist()), points[2:], float(row[14])))
         return sorted(faces, key=lambda face: -face.score)
+
+
+def thread_detector() -> FaceDetector:
+    """The calling thread's own."""
+    if not hasattr(_per_thread, "detector"):
+        _per_thread.detector = FaceDetector()
+    return _per_thread.detector
