@@ -88,6 +88,33 @@ stages:
       - data/models/${item.dataset}/${item.model}/card.json
       - data/runs/${item.dataset}/${item.model}
 
+  profile:
+    foreach: ${datasets}
+    do:
+      cmd: python -m stages.profile ${item}
+      deps:
+        - data/sources/${item}
+        - data/packed/${item}
+        - stages/profile.py
+        - fakeface/files.py
+        - fakeface/data/alignment.py
+        - fakeface/data/faces.py
+        - fakeface/data/images.py
+        - fakeface/data/packed.py
+        - fakeface/data/source.py
+        - fakeface/prediction/finding.py
+        - fakeface/prediction/profile.py
+        - fakeface/prediction/profiling.py
+        - fakeface/prediction/traits.py
+        - fakeface/prediction/views.py
+      outs: ["data/packed/${item}.profile.json"]
+
+  attach_profile:
+    matrix: *cells
+    cmd: python -m stages.attach_profile ${item.dataset} ${item.model}
+    deps: ["data/packed/${item.dataset}.profile.json", stages/attach_profile.py, fakeface/files.py]
+    outs: ["data/models/${item.dataset}/${item.model}/profile.json"]
+
   evaluate:
     matrix: *cells
     cmd: python -m stages.evaluate ${item.dataset} ${item.model}

@@ -32,6 +32,14 @@ def model(dataset: str, name: str) -> Path:
     return Path("data/models", dataset, name)
 
 
+def profile(dataset: str) -> Path:
+    return Path("data/packed", f"{dataset}.profile.json")
+
+
+def model_profile(dataset: str, name: str) -> Path:
+    return model(dataset, name) / "profile.json"
+
+
 def run(dataset: str, name: str) -> Path:
     """Per-image scores, learning history and times of one training run."""
     return Path("data/runs", dataset, name)

@@ -1,0 +1,1 @@
+"""Scores the images and videos that users bring. Imports no Keras."""

@@ -1,0 +1,95 @@
+"""Lists the files that a user's paths stand for, and tells videos from images."""
+
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from fakeface.data.images import IMAGE_SUFFIXES, is_clutter, open_image
+from fakeface.prediction.results import Failure
+
+# In a folder these get an error line, since leaving them out would pass for a clean result.
+UNSUPPORTED_SUFFIXES = frozenset(
+    {".heic", ".heif", ".avif", ".gif", ".jxl", ".jp2", ".dng", ".psd"}
+    | {".mpg", ".mpeg", ".wmv", ".flv", ".3gp", ".mts", ".ogv"}
+)
+IMAGE_START = re.compile(rb"\xff\xd8\xff|\x89PNG|RIFF....WEBP|BM|II[*+]\0|MM\0[*+]", re.DOTALL)
+VIDEO_START = re.compile(rb"\x1a\x45\xdf\xa3|RIFF....AVI |....ftyp(?!hei|hev|m.f1|avi)", re.DOTALL)
+HEAT_MAP_NAME = re.compile(r".+\.heat(-\d+)?\.png")
+MAX_IMAGE_BYTES = 1 << 30
+
+
+class UnreadableFile(Exception):
+    """The text is the reason, to be shown after the file's name."""
+
+
+@dataclass
+class Listing:
+    entries: list[Path | Failure] = field(default_factory=list)
+    skipped: int = 0  # files in folders that are not named as images or videos
+
+
+def list_inputs(paths: Iterable[str | os.PathLike[str]]) -> Listing:
+    listing = Listing()
+    for name in paths:
+        path, before = Path(name), len(listing.entries)
+        if not os.fspath(name):  # an unset variable, which Path takes for the current folder
+            listing.entries.append(Failure("", "the path is empty"))
+        elif os.path.isdir(path):  # noqa: PTH112 (Path's raises for a name that is too long)
+            _add_folder(listing, path, set())
+            if len(listing.entries) == before:
+                listing.entries.append(Failure(str(path), "the folder holds no image or video"))
+        else:
+            listing.entries.append(path)
+    return listing
+
+
+def is_video(path: Path) -> bool:
+    """By content first, since extensions are often wrong. Raises for what is neither."""
+    status = path.stat()
+    if not path.is_file():
+        raise UnreadableFile("not a regular file")
+    with path.open("rb") as file:
+        start = file.read(32)
+    if IMAGE_START.match(start):
+        if status.st_size > MAX_IMAGE_BYTES:
+            raise UnreadableFile("over the limit of 1 GiB for an image")
+        return False
+    if not VIDEO_START.match(start) and not _has_video_suffix(path):
+        open_image(start)  # it names the format, or what else is wrong
+    return True
+
+
+def _add_folder(listing: Listing, folder: Path, visited: set[Path]) -> None:
+    if folder.resolve() in visited:  # a link that leads back
+        return
+    visited.add(folder.resolve())
+    try:
+        paths = sorted(folder.iterdir())
+    except OSError as error:
+        listing.entries.append(Failure(str(folder), str(error.strerror)))
+        return
+    for path in paths:
+        if is_clutter(path.name):
+            continue
+        if os.path.isdir(path):  # noqa: PTH112
+            if not path.name.startswith("."):
+                _add_folder(listing, path, visited)
+        elif _is_media(path):
+            listing.entries.append(path)
+        else:
+            listing.skipped += 1
+
+
+def _is_media(path: Path) -> bool:
+    suffix = path.suffix.lower()
+    if suffix in IMAGE_SUFFIXES or suffix in UNSUPPORTED_SUFFIXES:
+        return not HEAT_MAP_NAME.fullmatch(path.name)
+    return _has_video_suffix(path)
+
+
+def _has_video_suffix(path: Path) -> bool:
+    from fakeface.data.video.reading import VIDEO_SUFFIXES  # imports FFmpeg
+
+    return path.suffix.lower() in VIDEO_SUFFIXES
