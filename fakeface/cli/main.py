@@ -16,7 +16,7 @@ COMMANDS = ("init", "add", "predict", "export")
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="fakeface", description=fakeface.__doc__)
     parser.add_argument("--version", action="version", version=f"fakeface {VERSION}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name in COMMANDS:
         if not find_spec(f"fakeface.cli.{name}"):
             continue
@@ -30,6 +30,10 @@ def build_parser() -> argparse.ArgumentParser:
 def main(arguments: list[str] | None = None) -> int:
     options = build_parser().parse_args(arguments)
     try:
+        if arguments is None and options.command != "init":
+            from fakeface.project.own_copy import hand_over
+
+            hand_over(getattr(options, "model", None))
         status = options.run(options)
         sys.stdout.flush()
         return status

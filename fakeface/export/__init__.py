@@ -1,0 +1,1 @@
+"""Writes a trained model for runtimes that do not have fakeface."""
