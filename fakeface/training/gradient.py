@@ -62,6 +62,10 @@ class GradientTrainer(Trainer):
         optimizer.build(network.trainable_variables)
         return network
 
+    def _step(self, images: np.ndarray, labels: np.ndarray) -> list[float]:
+        """Gives the batch's loss and accuracy."""
+        return self._network.train_on_batch(images, labels)
+
     @property
     def state(self) -> list[keras.Variable]:
         return [*self.model.variables, *self._network.optimizer.variables]
@@ -84,7 +88,7 @@ class GradientTrainer(Trainer):
                 batch = upcoming.result()
                 if following is not None:
                     upcoming = reader.submit(read, following)
-                results.append(self._network.train_on_batch(batch, labels[rows, None]))
+                results.append(self._step(batch, labels[rows, None]))
                 on_step()
         loss, accuracy = np.array(results, np.float64).mean(axis=0)
         return float(loss), float(accuracy)

@@ -19,10 +19,12 @@ class Runtime:
     precision: str
     hardware: str
     tuned: bool
+    gpus: int = 0
 
     def __str__(self) -> str:
         layers = "tuned" if self.tuned else "stock"
-        return f"{self.device.upper()} ({self.hardware}), {self.precision}, {layers} layers"
+        devices = f"{self.gpus} GPUs" if self.gpus > 1 else self.device.upper()
+        return f"{devices} ({self.hardware}), {self.precision}, {layers} layers"
 
     def network(self, model: keras.Model) -> keras.Model:
         """A model of its own to compile or call, on the variables of `model`."""
@@ -45,13 +47,23 @@ def use_xla() -> bool:
     return keras.backend.backend() == "jax"
 
 
-def choose_runtime(settings: DeviceSettings, spec: ModelSpec) -> Runtime:
+def choose_runtime(settings: DeviceSettings, spec: ModelSpec, gpus: int = 1) -> Runtime:
     on_tensorflow = keras.backend.backend() == "tensorflow"
-    gpu = tensorflow_gpu(settings.device) if on_tensorflow else jax_gpu(settings.device)
+    if gpus > 1 and spec.solved:
+        print(f"gpus is {gpus}, but this model takes no steps to share: it uses one device.")
+        gpus = 1
+    if gpus > 1 and not on_tensorflow:
+        raise UserError(
+            f"params.yaml: gpus is {gpus}, which needs TensorFlow. Set it to 1, or set "
+            "KERAS_BACKEND=tensorflow."
+        )
+    if gpus > 1 and settings.device == "cpu":
+        raise UserError(f"params.yaml: gpus is {gpus}, but device is cpu. Change one of them.")
+    gpu = tensorflow_gpu(settings.device, gpus) if on_tensorflow else jax_gpu(settings.device)
     if gpu:
         name, has_bfloat16 = gpu
         best = "bfloat16" if has_bfloat16 else "float16"
-        return Runtime("gpu", settings.precision.replace("auto", best), name, tuned=False)
+        return Runtime("gpu", settings.precision.replace("auto", best), name, False, gpus)
 
     hidden = os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1")
     cards = [] if settings.device == "cpu" or hidden else hardware.nvidia_cards()
@@ -63,6 +75,8 @@ def choose_runtime(settings: DeviceSettings, spec: ModelSpec) -> Runtime:
         )
     if settings.device == "gpu":
         raise UserError("params.yaml: device is gpu, but no GPU was found. Choose auto or cpu.")
+    if gpus > 1:
+        raise UserError(f"params.yaml: gpus is {gpus}, but no GPU was found. Set it to 1.")
     if settings.precision == "float16":
         raise UserError(
             "params.yaml: precision float16 needs a GPU. Choose auto, float32 or bfloat16."
@@ -72,8 +86,8 @@ def choose_runtime(settings: DeviceSettings, spec: ModelSpec) -> Runtime:
     return Runtime("cpu", precision, hardware.cpu_name(), tuned=on_tensorflow)
 
 
-def tensorflow_gpu(device: str) -> tuple[str, bool] | None:
-    """Sets TensorFlow up. Gives the first GPU's name and whether it has bfloat16, if it is used."""
+def tensorflow_gpu(device: str, count: int) -> tuple[str, bool] | None:
+    """Sets TensorFlow up. Gives the names of the GPUs in use, if any, and if all have bfloat16."""
     import tensorflow as tf
 
     tf.get_logger().setLevel("ERROR")
@@ -85,10 +99,17 @@ def tensorflow_gpu(device: str) -> tuple[str, bool] | None:
     if device == "cpu":
         tf.config.set_visible_devices([], "GPU")
         return None
-    tf.config.set_visible_devices(gpus[0], "GPU")
-    tf.config.experimental.set_memory_growth(gpus[0], True)
-    details = tf.config.experimental.get_device_details(gpus[0])
-    return details.get("device_name", "GPU"), details.get("compute_capability", (0,)) >= (8,)
+    if count > len(gpus):
+        raise UserError(
+            f"params.yaml: gpus is {count}, but TensorFlow sees only {len(gpus)}. Lower it, or "
+            "check CUDA_VISIBLE_DEVICES."
+        )
+    tf.config.set_visible_devices(gpus[:count], "GPU")
+    for gpu in gpus[:count]:
+        tf.config.experimental.set_memory_growth(gpu, True)
+    cards = [tf.config.experimental.get_device_details(gpu) for gpu in gpus[:count]]
+    names = ", ".join(sorted({card.get("device_name", "GPU") for card in cards}))
+    return names, all(card.get("compute_capability", (0,)) >= (8,) for card in cards)
 
 
 def jax_gpu(device: str) -> tuple[str, bool] | None:

@@ -14,6 +14,7 @@ class DeviceSettings(Settings):
 
 
 class TrainingSettings(DeviceSettings):
+    gpus: Count = 1
     epochs: Count
     trials: Count
     seed: Annotated[int, Field(strict=True, ge=0)]
