@@ -40,9 +40,9 @@ def pipeline_around(*places: Path) -> Path | None:
     return None
 
 
-def hand_over(model: Path | None) -> None:
+def hand_over(model: Path | str | None) -> None:
     """Starts the command again in the pipeline of the model, or else of the current folder."""
-    root = pipeline_around(model or Path(), Path())
+    root = pipeline_around(Path(model or ".").expanduser(), Path())
     if root is None or root == LIBRARY.parent:
         return
     if os.access(root / TOKEN, os.R_OK) and (root / TOKEN).is_file() and record_of(root).exists():
