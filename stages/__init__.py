@@ -8,10 +8,12 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from pathlib import Path
 
-from fakeface.disk import describe_failure
+from fakeface.disk import describe_failure, require_space
 from fakeface.errors import UserError
 
+ROOM_FOR_DVC = 1_000_000  # bytes: it rewrites dvc.lock in place, and a full disk would cut it short
 PARENT = os.getppid()
 USUAL_THRESHOLDS = gc.get_threshold()
 if sys.argv[0] == "-m":  # a script is starting, and its own imports come next
@@ -32,6 +34,7 @@ def run(main: Callable[..., None]) -> None:
         threading.Thread(target=_stop_with_dvc, daemon=True).start()
     try:
         main(*sys.argv[1:])
+        require_space(Path(), ROOM_FOR_DVC)
     except UserError as error:
         sys.exit(f"\nERROR: {error}")
     except OSError as error:

@@ -11,12 +11,14 @@ from pydantic import Field
 
 from fakeface.data.demo.drawing import VIEW, draw_portrait, random_pose, skin_colour, view
 from fakeface.data.demo.forging import METHODS, Forgery
+from fakeface.disk import require_space
 from fakeface.files import write_json
 from fakeface.params import Settings
 
 LENGTHS = (31, 43)  # frames: every tenth gives four a clip, and now and then five
 FRAMES_PER_POSE = 10
 FRAME_RATE = 25
+BYTES_PER_PAIR = 250_000
 # x264's crf. Varied by person, so that a frame's size in bytes says little about its label.
 QUALITIES = (10, 22)
 SPLIT_CYCLE = ("train", "val", "test", "train", "train", "train", "train")  # near FF++'s 72/14/14
@@ -30,6 +32,7 @@ def write_demo_videos(folder: Path, settings: DemoVideos) -> None:
     """Replaces `folder`."""
     if folder.exists():
         shutil.rmtree(folder)
+    require_space(folder, settings.pairs * BYTES_PER_PAIR)
     splits: dict[str, list[list[str]]] = {split: [] for split in SPLIT_CYCLE}
     for number in range(settings.pairs):
         first, second = f"{2 * number:03d}", f"{2 * number + 1:03d}"
