@@ -78,7 +78,10 @@ dataset:
     split: {scheme: official, balance: false}
     resize: {size: 224, align: false}
 
-# Where each data set's images come from: one entry under kaggle, video, mix or union.
+# Where each data set's images come from: one entry under folder, kaggle, video, mix or union.
+# `fakeface add NAME PATH` writes those of your own files.
+folder: {}
+
 kaggle: # `pool` keeps at most that many files of each of the set's folders
   hard: {slug: hamzaboulahia/hardfakevsrealfaces}
   hard_aligned: {slug: hamzaboulahia/hardfakevsrealfaces}

@@ -17,6 +17,42 @@ stages:
     params: [demo.videos]
     outs: [{"data/videos/demo_video": {cache: false}}]
 
+  # DVC is slow to track many files, and would expand a ${...} in their path. So a user's folder is
+  # no dependency: this stage runs every time, and its output changes when a file does.
+  list_folder:
+    foreach: ${folder}
+    do:
+      wdir: ..
+      cmd: python -m stages.list_folder ${key}
+      deps:
+        - stages/list_folder.py
+        - fakeface/files.py
+        - fakeface/data/images.py
+        - fakeface/data/own/listing.py
+        - fakeface/data/walking.py
+      always_changed: true
+      outs: [{"data/sources/${key}.listing": {cache: false}}]
+
+  import_folder:
+    foreach: ${folder}
+    do:
+      wdir: ..
+      cmd: python -m stages.import_folder ${key}
+      deps:
+        - data/sources/${key}.listing
+        - stages/import_folder.py
+        - fakeface/files.py
+        - fakeface/data/faces.py
+        - fakeface/data/ffpp/official.py
+        - fakeface/data/images.py
+        - fakeface/data/own
+        - fakeface/data/similarity.py
+        - fakeface/data/source.py
+        - fakeface/data/video
+        - fakeface/data/walking.py
+      params: ["folder.${key}", skip_unreadable]
+      outs: [{"data/sources/${key}": {cache: false}}]
+
   download_kaggle:
     foreach: ${kaggle}
     do:
@@ -60,6 +96,7 @@ stages:
         - fakeface/data/images.py
         - fakeface/data/source.py
         - fakeface/data/video
+        - fakeface/data/walking.py
       params: ["video.${key}", skip_unreadable]
       outs: [{"data/sources/${key}": {cache: false}}]
 

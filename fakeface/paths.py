@@ -16,6 +16,16 @@ def source(dataset: str) -> Path:
     return Path("data/sources", dataset)
 
 
+def listing(dataset: str) -> Path:
+    """The fingerprint of a user's folder."""
+    return Path("data/sources", f"{dataset}.listing")
+
+
+def added_source(dataset: str) -> Path:
+    """Where the source that `fakeface add` has made waits for the pipeline."""
+    return Path("data/sources", f"{dataset}.added")
+
+
 def split_table(dataset: str) -> Path:
     return Path("data/splits", f"{dataset}.csv")
 

@@ -9,7 +9,7 @@ from pydantic import Field
 from fakeface.errors import UserError, require_known
 from fakeface.params import Settings
 
-SOURCE_TABLES = ("kaggle", "video", "mix", "union")
+SOURCE_TABLES = ("folder", "kaggle", "video", "mix", "union")
 
 
 class Selection(Settings):
@@ -21,7 +21,7 @@ class Selection(Settings):
         return dict.fromkeys(product(self.datasets, self.models), self.checks)
 
     def require_declared(self, params: dict[str, Any]) -> None:
-        sources = {"demo", *(name for table in SOURCE_TABLES for name in params[table])}
+        sources = {"demo", *(name for table in SOURCE_TABLES for name in params.get(table, ()))}
         for dataset in self.datasets:
             require_known(dataset, params["dataset"], "data set")
             if dataset not in sources:

@@ -14,7 +14,8 @@ def main() -> None:
     plan = subprocess.run([sys.executable, "-m", *command], capture_output=True, text=True)
     if plan.returncode:
         raise UserError(plan.stderr.strip().removeprefix("ERROR: "))
-    if stale := re.findall(r"Running stage '(.+)'", plan.stdout):
+    # list_folder runs every time, and says nothing about the code or the params.
+    if stale := re.findall(r"Running stage '(?!data/dvc.yaml:list_folder@)(.+)'", plan.stdout):
         raise UserError(
             f"These stages are stale: {', '.join(stale)}.\n"
             "Run `make repro`, and commit metrics/, plots/ and both dvc.lock files."

@@ -2,8 +2,9 @@
 
 import io
 import math
+import re
 import warnings
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
@@ -11,6 +12,8 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF")
 IMAGE_SUFFIXES = frozenset({".jpg", ".jpeg", ".jfif", ".png", ".webp", ".bmp", ".tif", ".tiff"})
 MAX_MEGAPIXELS = 120  # admits the 108-megapixel photos of phones
+SIGNATURE = re.compile(rb"\xff\xd8\xff|\x89PNG|RIFF....WEBP|BM....\0{4}|II\*\0|MM\0\*", re.DOTALL)
+CLUTTER = frozenset({".ds_store", "thumbs.db", "desktop.ini", "__macosx", "@eadir"})
 
 # The format's name by (offset, signature).
 UNSUPPORTED = {
@@ -39,10 +42,17 @@ class UnreadableImage(Exception):
 
 def is_clutter(path: PurePath | str) -> bool:
     """Whether an operating system, not the user, put this file there."""
-    return any(
-        part.startswith("._") or part.lower() in {".ds_store", "thumbs.db", "__macosx"}
-        for part in PurePath(path).parts
-    )
+    return any(part.startswith("._") or part in CLUTTER for part in str(path).lower().split("/"))
+
+
+def looks_like_image(path: Path) -> bool:
+    """By its first bytes, for a file whose name does not tell. True of HEIC and the like too."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        head = file.read(16)
+    unsupported = _unsupported_format(head)
+    return bool(SIGNATURE.match(head)) or unsupported not in (None, "PDF", "Photoshop")
 
 
 def open_image(content: bytes) -> Image.Image:
@@ -94,7 +104,13 @@ def _to_rgb(image: Image.Image) -> Image.Image:
 def _why_unidentified(content: bytes) -> str:
     if not content:
         return "the file is empty"
-    for (offset, signature), name in UNSUPPORTED.items():
-        if content.startswith(signature, offset):
-            return f"{name} is not supported; convert it to JPEG or PNG"
+    if name := _unsupported_format(content):
+        return f"{name} is not supported; convert it to JPEG or PNG"
     return "damaged, or not a JPEG, PNG, WebP, BMP or TIFF image"
+
+
+def _unsupported_format(content: bytes) -> str | None:
+    if content.startswith(b"ftypmif1", 4) and b"avif" in content[8:32]:  # a brand of both
+        return "AVIF"
+    found = (name for (at, start), name in UNSUPPORTED.items() if content.startswith(start, at))
+    return next(found, None)

@@ -1,5 +1,7 @@
 """Finds the images that show one picture: resized, recompressed or mirrored."""
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 from scipy.sparse import coo_array
@@ -23,9 +25,13 @@ MIRROR = np.tile(
 def thumbnail(content: bytes) -> np.ndarray:
     """Grey, SIDE×SIDE. An unreadable image gives a blank one, which resembles nothing."""
     try:
-        grey = cv2.cvtColor(decode(content, at_least=2 * SIDE), cv2.COLOR_RGB2GRAY)
+        return grey_thumbnail(decode(content, at_least=2 * SIDE))
     except UnreadableImage:
         return np.zeros((SIDE, SIDE), np.uint8)
+
+
+def grey_thumbnail(rgb: np.ndarray) -> np.ndarray:
+    grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
     return cv2.resize(grey, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
 
 
@@ -38,23 +44,31 @@ def join(sets: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
 def same_picture(thumbnails: np.ndarray, pictures: np.ndarray, families: np.ndarray) -> np.ndarray:
     """A number per image, shared by copies. `pictures` numbers the copies already known.
 
-    Members of a family are not compared with one another. Each round sorts the images by a
-    random hash under which similar ones lie close, and compares only neighbours: the time is
-    n log n, however many are alike.
+    Members of a family are not compared with one another.
     """
     spectra = _spectra(thumbnails)
     unmirrored = np.where(MIRROR < 0, np.abs(spectra), spectra)
     unmirrored -= unmirrored.mean(axis=0)  # what all portraits share would fix most of the bits
-    random = np.random.default_rng(0)
-    for _ in range(ROUNDS):
-        bits = unmirrored @ random.standard_normal((FREQUENCIES**2, 64), np.float32) > 0
-        order = np.argsort(np.packbits(bits, axis=1).view(">u8").ravel(), kind="stable")
+    for blocks in alike_blocks(unmirrored, BLOCK):
         pairs = []
-        for block in np.array_split(order, -(-len(order) // BLOCK)):
+        for block in blocks:
             known = _equal_pairs(pictures[block]) | _equal_pairs(families[block])
             pairs.append(block[_closest_copies(spectra[block], thumbnails[block], known)])
         pictures = join(pictures, *np.hstack(pairs))
     return pictures
+
+
+def alike_blocks(vectors: np.ndarray, size: int) -> Iterator[list[np.ndarray]]:
+    """For each of several rounds, the row numbers dealt into blocks of at most `size`.
+
+    Each round sorts the rows by a random hash under which similar ones lie close. Comparing only
+    within blocks takes n log n time, however many are alike.
+    """
+    random = np.random.default_rng(0)
+    for _ in range(ROUNDS):
+        bits = vectors @ random.standard_normal((vectors.shape[1], 64), np.float32) > 0
+        order = np.argsort(np.packbits(bits, axis=1).view(">u8").ravel(), kind="stable")
+        yield np.array_split(order, -(-len(order) // size))
 
 
 def _spectra(thumbnails: np.ndarray) -> np.ndarray:

@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from fakeface.data.images import is_clutter
 from fakeface.data.source import Label
 from fakeface.data.video.reading import VIDEO_SUFFIXES
+from fakeface.data.walking import is_hidden, walk
 from fakeface.errors import UserError
 
 T = TypeVar("T")
@@ -26,20 +26,8 @@ class Clip:
 
 def videos_in(folder: Path) -> list[str]:
     """Every video's path inside `folder`, through links; a broken link is listed too."""
-    names: list[str] = []
-
-    def visit(directory: Path, ancestors: frozenset[Path]) -> None:
-        for path in directory.iterdir():
-            if path.name.startswith(".") or is_clutter(path.name):
-                continue
-            if path.is_dir():
-                if path.resolve() not in ancestors:
-                    visit(path, ancestors | {path.resolve()})
-            elif path.suffix.lower() in VIDEO_SUFFIXES:
-                names.append(path.relative_to(folder).as_posix())
-
-    visit(folder, frozenset({folder.resolve()}))
-    return sorted(names)
+    names = (name for name in walk(folder) if not is_hidden(name))
+    return [name for name in names if Path(name).suffix.lower() in VIDEO_SUFFIXES]
 
 
 def read_listing(path: Path, kind: type[T], expected: str) -> T:

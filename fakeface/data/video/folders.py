@@ -50,7 +50,7 @@ def extract_source(settings: VideoFolder, target: Path, skip_unreadable: bool) -
         named = ", ".join(strays[:NAMED_STRAYS]) + ", …" * (len(strays) > NAMED_STRAYS)
         print(f"Left out of {folder}, as not in the {settings.layout} layout: {named}")
     provenance = Provenance(
-        _marks(folder), face_margin=settings.margin if settings.crop_faces else None
+        read_marks(folder), face_margin=settings.margin if settings.crop_faces else None
     )
 
     def items() -> Iterator[Item]:
@@ -66,7 +66,7 @@ def extract_source(settings: VideoFolder, target: Path, skip_unreadable: bool) -
     )
 
 
-def _marks(folder: Path) -> list[str]:
+def read_marks(folder: Path) -> list[str]:
     path = folder / "marks.json"
     if not path.exists():
         return []

@@ -1,0 +1,1 @@
+"""A folder of the user's own photos or videos, made into a source."""
