@@ -15,6 +15,8 @@ from fakeface.quiet import native_logs_hidden
 def export(model: Path, target: Path, formats: Collection[str]) -> str:
     """Says what it wrote, and what the caller of the exported model is left to do."""
     card = read_card(model)
+    if not (model / WEIGHTS).is_file():
+        raise UserError(f"{model} has no {WEIGHTS}. Copy the folder whole, or `dvc pull` it.")
     place = target.resolve()
     if place.exists() and (not place.is_dir() or place == Path.cwd() or any(place.iterdir())):
         raise UserError(f"{target} is in use, and an export overwrites nothing. Name a new folder.")

@@ -13,15 +13,15 @@ from fakeface.project.own_copy import trust
 from fakeface.project.template import CONFIG, IGNORE_LISTS, template
 
 NAMES_SHOWN = 5
-STAND_IN = ("-c", "user.name=fakeface", "-c", "user.email=fakeface@localhost")
+STAND_IN = {"user.name": "fakeface", "user.email": "fakeface@localhost"}
 
 
 def create(root: Path) -> str:
     """Says what it did. A file that is already right stays, so a broken run can be repeated."""
     if not shutil.which("git"):
         raise UserError("A pipeline needs git. Install it, and run this again.")
-    if root.exists() and not root.is_dir():
-        raise UserError(f"{root} is a file. Name a folder.")
+    if not (existing := nearest_existing(root)).is_dir():
+        raise UserError(f"{existing} is not a folder. Name a folder, or a new one.")
     files = template()
     shared = [name for name in (CONFIG, *IGNORE_LISTS) if (root / name).is_file()]
     if taken := [n for n in files if n not in shared and not fits(root / n, files[n])]:
@@ -30,7 +30,7 @@ def create(root: Path) -> str:
             f"Name a new folder, such as {root / 'detector'}."
         )
     root.mkdir(parents=True, exist_ok=True)
-    notes = [f"Created a pipeline in {root}."]
+    notes = [f"Created a pipeline in {root.resolve()}."]
     ensure_repository(root, files)
     for name, content in files.items():
         if name == CONFIG and name in shared:
@@ -44,15 +44,25 @@ def create(root: Path) -> str:
         elif not (root / name).exists():
             with replacing(root / name) as unfinished:
                 unfinished.write_bytes(content)
+    for key, value in STAND_IN.items():  # `dvc exp run` fails without both
+        if call(root, "git", "config", key).returncode:
+            checked(root, "git", "config", key, value)
+            notes.append(
+                f"Git had no {key}, so here it is {value}. `git config {key} YOURS` changes it."
+            )
     notes.append(track(root, files))
     trust(root)
     return "\n".join(notes)
 
 
 def fits(file: Path, content: bytes) -> bool:
-    if os.path.lexists(file):
-        return file.is_file() and file.read_bytes() == content
-    return next(folder for folder in file.absolute().parents if os.path.lexists(folder)).is_dir()
+    if (existing := nearest_existing(file)) != file:
+        return existing.is_dir()
+    return file.is_file() and file.read_bytes() == content
+
+
+def nearest_existing(path: Path) -> Path:
+    return next(place for place in (path, *path.parents) if os.path.lexists(place))
 
 
 def listed(names: Collection[Path | str]) -> str:
@@ -87,8 +97,7 @@ def track(root: Path, names: Collection[Path]) -> str:
     checked(root, "git", "add", *names)
     if not call(root, "git", "rev-parse", "--verify", "HEAD").returncode:
         return "Its files are staged in git, for you to commit."
-    known = not call(root, "git", "var", "GIT_AUTHOR_IDENT").returncode
-    checked(root, "git", *(() if known else STAND_IN), "commit", "-m", "Add a pipeline", *names)
+    checked(root, "git", "commit", "-m", "Add a pipeline", *names)
     return "Its files are committed to git."
 
 
