@@ -50,7 +50,7 @@ class Detector:
             if self._is_demo
             else self._framer.profile.note,
             missing and f"Faces could not be looked for. {missing}",
-            self._skipped and f"Files skipped in folders, as no images or videos: {self._skipped}.",
+            self._skipped and f"Other files in the folders, skipped: {self._skipped}.",
         ]
         return [note for note in notes if isinstance(note, str) and note]
 
@@ -83,7 +83,7 @@ class Detector:
         batch: list[Seen] = []
         views = 0
         for _, looking in run_ahead(
-            self._look, entries, len(entries), None, unit="file", max_threads=8, ahead=4
+            self._look, entries, len(entries), None, unit="file", max_threads=8, ahead=2
         ):
             batch.append(seen := looking.result())
             views += 1 if isinstance(seen, Failure) else sum(map(len, seen[1].people))

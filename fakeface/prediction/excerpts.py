@@ -1,6 +1,6 @@
 """Reads a few frames of a video of any length, and says when each is shown."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import av
 from av.container import InputContainer
@@ -25,24 +25,33 @@ class Excerpts(Video):
         if self._times is None or self.length < SPARSE * len(numbers):
             yield from super()._decode(container, stream, numbers)
             return
-        wanted = set(self._times[list(numbers)].tolist())
-        decoder = stream.codec_context
-        held: list[av.Packet] = []  # not decoded so far, since the last key frame but one
-        key = None
-        for packet in container.demux(stream):
-            if packet.is_keyframe:
-                if key in held:
-                    del held[: held.index(key)]
-                key = packet
-            held.append(packet)
-            if packet.size and packet.pts not in wanted:
-                continue
-            # Only a frame that is shown before its key frame can refer to the stretch before.
-            if key in held and packet.size and (key.pts or 0) <= (packet.pts or 0):
-                del held[: held.index(key)]
-            if held[0].is_keyframe:
+        decoder, start = stream.codec_context, None
+        # After a jump, H.264 may release a frame that was left out, which strictness calls damage.
+        decoder.options = decoder.options | {"err_detect": "0"}
+        for run in _runs(container.demux(stream), set(self._times[list(numbers)].tolist())):
+            if run[0].is_keyframe:
                 yield from ((frame.pts, frame) for frame in decoder.decode(None))
                 decoder.flush_buffers()
-            for needed in held if packet.size else [packet]:
-                yield from ((frame.pts, frame) for frame in decoder.decode(needed))
-            held.clear()
+                start = run[0].pts
+            for packet in run:
+                if not _is_shown_before(packet, start):  # those refer to what was left out
+                    yield from ((frame.pts, frame) for frame in decoder.decode(packet))
+        yield from ((frame.pts, frame) for frame in decoder.decode(None))
+
+
+def _runs(packets: Iterable[av.Packet], wanted: set[int]) -> Iterator[list[av.Packet]]:
+    """The packets that each wanted one needs: from a key frame, or from the end of the last run."""
+    before: list[av.Packet] = []
+    current: list[av.Packet] = []
+    for packet in packets:
+        if packet.is_keyframe:
+            before, current = current, []
+        current.append(packet)
+        if packet.pts in wanted:
+            # A frame that is shown before its key frame refers to the stretch before it too.
+            yield before + current if _is_shown_before(packet, current[0].pts) else current
+            before, current = [], []
+
+
+def _is_shown_before(packet: av.Packet, time: int | None) -> bool:
+    return packet.pts is not None and time is not None and packet.pts < time

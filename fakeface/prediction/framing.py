@@ -53,7 +53,7 @@ class Framer:
             if not differences(view.traits, self.profile.limits):
                 return [view]
         if not self._has_detector():
-            return [self.faceless(rgb)]
+            return [self._faceless(rgb)]
         if is_shaped and not self.align and is_framed(face := glance(rgb)):
             return [replace(whole_view(rgb, self.size), face=face)]
         faces = search(rgb)
@@ -67,12 +67,15 @@ class Framer:
             return self.views(rgb)
         return self._reframed(rgb, search(rgb))
 
-    def stored_view(self, content: bytes) -> View:
+    def stored_view(self, content: bytes, *, shows_face: bool = False) -> View:
         """Of a picture as the extraction of frames stores it."""
         rgb = decode(content)
-        return self._as_trained(rgb, next(iter(search(rgb)), None) if self.align else None)
+        if not self.align and (shows_face or not self.profile.faces):
+            return whole_view(rgb, self.size)
+        faces = search(rgb) if self._has_detector() else []
+        return self._as_trained(rgb, faces[0]) if faces else self._faceless(rgb)
 
-    def faceless(self, rgb: np.ndarray) -> View:
+    def _faceless(self, rgb: np.ndarray) -> View:
         """The whole picture, or its middle if it has another shape than the training images."""
         height, width = rgb.shape[:2]
         aspect, rectangle = self.profile.aspect, (0, 0, width, height)
@@ -95,14 +98,12 @@ class Framer:
             raise self.detector_error
         return not self.detector_error
 
-    def _as_trained(self, rgb: np.ndarray, face: Face | None) -> View:
-        if face and self.align:
-            return aligned_view(rgb, face, self.size)
-        return replace(whole_view(rgb, self.size), doubts=("no face found",) * self.align)
+    def _as_trained(self, rgb: np.ndarray, face: Face) -> View:
+        return aligned_view(rgb, face, self.size) if self.align else whole_view(rgb, self.size)
 
     def _reframed(self, rgb: np.ndarray, faces: list[Face]) -> list[View]:
         if not faces:
-            return [self.faceless(rgb)]
+            return [self._faceless(rgb)]
         faces = [face for face in faces if face.area >= BYSTANDER**2 * faces[0].area]
         crowd = (f"only {MAX_FACES} of {len(faces)} faces scored",) * (len(faces) > MAX_FACES)
         views = [self._around(rgb, face) for face in faces[:MAX_FACES]]
@@ -122,10 +123,11 @@ class Framer:
     def _as_extracted(self, rgb: np.ndarray, face: Face, margin: float) -> View:
         from fakeface.data.video.pictures import Pictures, crop_face  # these import FFmpeg
 
-        crop, stored = crop_face(rgb, face.box, margin), Pictures()
-        stored.add(0, resize(crop, (self.profile.frames or USUAL_FRAMES).size))
-        view = self.stored_view(stored.read(0))
-        shares = np.vstack([view.place / (self.profile.frames or USUAL_FRAMES).size, (0, 0, 1)])
+        crop, side = crop_face(rgb, face.box, margin), (self.profile.frames or USUAL_FRAMES).size
+        stored = Pictures()
+        stored.add(0, resize(crop, side))
+        view = self.stored_view(stored.read(0), shows_face=True)
+        shares = np.vstack([view.place / side, (0, 0, 1)])
         rectangle = fitted(rgb, *centre(face), len(crop), len(crop))
         return replace(view, place=place_of(rectangle) @ shares)
 

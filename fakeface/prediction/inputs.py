@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fakeface.data.images import IMAGE_SUFFIXES, is_clutter, open_image
+from fakeface.data.images import IMAGE_SUFFIXES, is_clutter, looks_like_image, open_image
 from fakeface.prediction.results import Failure
 
 # In a folder these get an error line, since leaving them out would pass for a clean result.
@@ -14,8 +14,7 @@ UNSUPPORTED_SUFFIXES = frozenset(
     {".heic", ".heif", ".avif", ".gif", ".jxl", ".jp2", ".dng", ".psd"}
     | {".mpg", ".mpeg", ".wmv", ".flv", ".3gp", ".mts", ".ogv"}
 )
-IMAGE_START = re.compile(rb"\xff\xd8\xff|\x89PNG|RIFF....WEBP|BM|II[*+]\0|MM\0[*+]", re.DOTALL)
-VIDEO_START = re.compile(rb"\x1a\x45\xdf\xa3|RIFF....AVI |....ftyp(?!hei|hev|m.f1|avi)", re.DOTALL)
+VIDEO_START = re.compile(rb"\x1a\x45\xdf\xa3|RIFF....AVI |....ftyp", re.DOTALL)
 HEAT_MAP_NAME = re.compile(r".+\.heat(-\d+)?\.png")
 MAX_IMAGE_BYTES = 1 << 30
 
@@ -27,7 +26,7 @@ class UnreadableFile(Exception):
 @dataclass
 class Listing:
     entries: list[Path | Failure] = field(default_factory=list)
-    skipped: int = 0  # files in folders that are not named as images or videos
+    skipped: int = 0  # files in folders that are no images or videos, and earlier heat maps
 
 
 def list_inputs(paths: Iterable[str | os.PathLike[str]]) -> Listing:
@@ -50,12 +49,12 @@ def is_video(path: Path) -> bool:
     status = path.stat()
     if not path.is_file():
         raise UnreadableFile("not a regular file")
-    with path.open("rb") as file:
-        start = file.read(32)
-    if IMAGE_START.match(start):
+    if looks_like_image(path):
         if status.st_size > MAX_IMAGE_BYTES:
             raise UnreadableFile("over the limit of 1 GiB for an image")
         return False
+    with path.open("rb") as file:
+        start = file.read(32)
     if not VIDEO_START.match(start) and not _has_video_suffix(path):
         open_image(start)  # it names the format, or what else is wrong
     return True
@@ -86,7 +85,10 @@ def _is_media(path: Path) -> bool:
     suffix = path.suffix.lower()
     if suffix in IMAGE_SUFFIXES or suffix in UNSUPPORTED_SUFFIXES:
         return not HEAT_MAP_NAME.fullmatch(path.name)
-    return _has_video_suffix(path)
+    try:
+        return _has_video_suffix(path) or looks_like_image(path)
+    except OSError:  # it gets its error line when it is read
+        return True
 
 
 def _has_video_suffix(path: Path) -> bool:

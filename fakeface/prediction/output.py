@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import sys
 import textwrap
 from dataclasses import asdict
@@ -11,7 +12,8 @@ from fakeface.prediction.results import Failure, Prediction
 TABLE_HEADER = "verdict  p(fake)  path"
 INDENT = " " * TABLE_HEADER.index("path")
 COLUMNS = ("path", "fake_probability", "verdict", "reason", "faces", "scores", "heat_map", "error")
-FORMULA_STARTS = ("=", "+", "-", "@")
+# A spreadsheet would run a cell that starts like this, and in many countries splits at semicolons.
+FORMULA = re.compile(r'(^|;)([ "]*[=+@-])')
 
 
 def printable(text: str) -> str:
@@ -37,11 +39,7 @@ def print_csv(result: Prediction | Failure) -> None:
         cells["faces"] = len(result.faces) or None
         cells["scores"] = " ".join(_moments(result))
     row = ["" if cells.get(name) is None else printable(str(cells[name])) for name in COLUMNS]
-    # A spreadsheet would run a cell that starts like a formula, and may split at a semicolon.
-    quoting = csv.QUOTE_ALL if any(";" in cell for cell in row) else csv.QUOTE_MINIMAL
-    csv.writer(sys.stdout, lineterminator="\n", quoting=quoting).writerow(
-        "'" * cell.lstrip().startswith(FORMULA_STARTS) + cell for cell in row
-    )
+    csv.writer(sys.stdout, lineterminator="\n").writerow(FORMULA.sub(r"\1'\2", c) for c in row)
 
 
 def print_table_header() -> None:

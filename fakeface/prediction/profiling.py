@@ -25,7 +25,8 @@ SAMPLE = 400
 MIN_WITH_FACE = 0.8  # below this share, a picture without a face is nothing unusual
 OUTLIERS = 0.005  # the share of the images at each end that sets no limit
 # Wide, because an image of the same set that fell outside would be cropped, and score otherwise.
-ASPECT_FACTOR, SIZE_FACTOR, SHIFT = 1.1, 1.4, 0.15
+ASPECT_FACTOR, SHIFT = 1.1, 0.15
+SIZE_FACTORS = (1.25, 1.7)  # between these, the factor by which the sizes themselves differ
 CLEAR_FACE = 0.3  # a glance sees no smaller one for sure, as a share of the side
 
 
@@ -76,7 +77,7 @@ def _measure(preparation: dict[str, Any], find_faces: bool, content: bytes) -> M
     if find_faces and (not face or position(face, whole)[0] < CLEAR_FACE):
         face = next(iter(search(rgb)), face)
     view = aligned_view(rgb, face, size) if face and align else whole_view(rgb, size)
-    return Measured(width, height, face and position(face, whole), view.traits)
+    return Measured(width, height, position(face, whole) if face else None, view.traits)
 
 
 def _placement(images: list[Measured]) -> dict[str, Span] | None:
@@ -84,7 +85,9 @@ def _placement(images: list[Measured]) -> dict[str, Span] | None:
     if len(positions) < MIN_WITH_FACE * len(images):
         return None
     size, x, y = map(list, zip(*positions, strict=True))
-    return {"size": _span(size, SIZE_FACTOR, 0), "x": _span(x, 1, SHIFT), "y": _span(y, 1, SHIFT)}
+    seen = _span(size, 1, 0)
+    factor = float(np.clip(seen.high / seen.low, *SIZE_FACTORS))
+    return {"size": _span(size, factor, 0), "x": _span(x, 1, SHIFT), "y": _span(y, 1, SHIFT)}
 
 
 def _frames(rows: pd.DataFrame, images: list[Measured]) -> dict[str, int] | None:

@@ -8,8 +8,9 @@ import numpy as np
 
 Limits = dict[str, tuple[float, float]]
 BLOCK = 8  # JPEG's, in pixels
-OUTLIERS = 0.01  # the share of the training images at each end that sets no limit
-WIDENING = 0.25  # of the range between
+SHADING_SIDE = 56  # small enough to average noise away
+OUTLIERS = 0.04  # the share of the training images at each end that sets no limit
+WIDENING = 0.45  # of the range between
 
 
 class Trait(NamedTuple):
@@ -29,8 +30,10 @@ TRAITS = {
     "brightness": Trait("darker", "brighter", 15),
     "log_contrast": Trait("duller", "harsher", 0.2),
     "log_sharpness": Trait("blurrier", "grainier", 0.15),
+    "log_coarse_sharpness": Trait("blurrier", None, 0.15),  # for sets that are soft themselves
     "log_blockiness": Trait(None, "more compressed", 0.15),
-    "flatness": Trait(None, "more like a drawing", 0.1),
+    "flatness": Trait(None, "more like a drawing", 0.25),
+    "log_shading": Trait("more like a drawing", None, 0.1),
 }
 
 
@@ -41,7 +44,11 @@ def traits_of(region: np.ndarray, pixels: np.ndarray) -> dict[str, float]:
     means, spreads = (values.ravel().tolist() for values in cv2.meanStdDev(planes))
     grey = cv2.extractChannel(planes, 0)
     fine = _detail(grey)
-    coarse = _detail(cv2.resize(grey, (side // 4, side // 4), interpolation=cv2.INTER_AREA))
+    levels = [grey]
+    for _ in range(3):
+        half = len(levels[-1]) // 2
+        levels.append(cv2.resize(levels[-1], (half, half), interpolation=cv2.INTER_AREA))
+    details = [math.log(cv2.mean(part)[0] + 0.1) for part in (fine, *map(_detail, levels[1:]))]
     return {
         "log_resolution": math.log(min(1, min(region.shape[:2]) / side)),
         "log_colour": math.log(math.hypot(*spreads[1:]) + 0.1),
@@ -49,10 +56,12 @@ def traits_of(region: np.ndarray, pixels: np.ndarray) -> dict[str, float]:
         "blueness": means[2] - 128,
         "brightness": means[0],
         "log_contrast": math.log(spreads[0] + 1),
-        "log_sharpness": math.log((cv2.mean(fine)[0] + 0.1) / (cv2.mean(coarse)[0] + 0.1)),
+        "log_sharpness": details[0] - details[2],
+        "log_coarse_sharpness": details[1] - details[3],
         # Shrinking by half all but removes the blocks.
         "log_blockiness": _blockiness(region) if max(region.shape) < 2 * side else 0,
         "flatness": 1 - cv2.countNonZero(cv2.dilate(fine, np.ones((3, 3)))) / fine.size,
+        "log_shading": _shading(grey),
     }
 
 
@@ -71,11 +80,20 @@ def differences(traits: dict[str, float], limits: Limits) -> list[str]:
     for name, (low, high) in limits.items():
         if not low <= traits[name] <= high:
             words.append(TRAITS[name].too_low if traits[name] < low else TRAITS[name].too_high)
-    return [word for word in words if word]
+    return [word for word in dict.fromkeys(words) if word]
 
 
 def _detail(grey: np.ndarray) -> np.ndarray:
     return cv2.convertScaleAbs(cv2.Laplacian(grey, cv2.CV_16S))
+
+
+def _shading(grey: np.ndarray) -> float:
+    """The middle's gentler slopes over its mean one: a drawing has little between its edges."""
+    small = cv2.resize(grey, (SHADING_SIDE, SHADING_SIDE), interpolation=cv2.INTER_AREA)
+    middle = slice(SHADING_SIDE // 4, -SHADING_SIDE // 4)
+    face = cv2.medianBlur(small, 3)[middle, middle].astype(np.int16)
+    slopes = np.sort(abs(face[1:, 1:] - face[:-1, 1:]) + abs(face[1:, 1:] - face[1:, :-1]), None)
+    return math.log((slopes[: len(slopes) // 2].mean() + 0.3) / (slopes.mean() + 0.3))
 
 
 def _blockiness(rgb: np.ndarray) -> float:
