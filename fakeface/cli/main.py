@@ -4,9 +4,9 @@ import argparse
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 
 import fakeface
+from fakeface.disk import describe_failure
 from fakeface.errors import UserError
 
 VERSION = "0.2.0"
@@ -18,8 +18,6 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"fakeface {VERSION}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name in COMMANDS:
-        if not find_spec(f"fakeface.cli.{name}"):
-            continue
         module = import_module(f"fakeface.cli.{name}")
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)
@@ -41,7 +39,8 @@ def main(arguments: list[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except (UserError, OSError) as error:
-        print(f"ERROR: {error}", file=sys.stderr)
+        reason = describe_failure(error) if isinstance(error, OSError) else error
+        print(f"ERROR: {reason}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("\nInterrupted.", file=sys.stderr)
