@@ -1,1 +1,1 @@
-"""Side-by-side timings, and the ablation of `texture`. Run each as `python -m benchmarks.NAME`."""
+"""Side-by-side timings, run as `python -m benchmarks`, and the ablation of `texture`."""

@@ -1,11 +1,11 @@
-"""Times frame extraction beside the usual read-every-frame OpenCV loop.
+"""Frame extraction
 
-python -m benchmarks.frames [VIDEO ...]
+H.264 clips of 300 frames, one for each core, of which every tenth frame is kept. The usual OpenCV
+loop reads every frame.
 """
 
-import argparse
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
@@ -14,7 +14,7 @@ import av
 import cv2
 import numpy as np
 
-from benchmarks import timing
+from benchmarks.timing import Row, interleaved
 from fakeface.data.demo.drawing import draw_portrait, skin_colour
 from fakeface.data.faces import MIN_SCORE, FaceDetector, yunet_file
 from fakeface.data.source import Provenance, write_source
@@ -24,10 +24,9 @@ from fakeface.data.video.pictures import crop_face
 from fakeface.data.video.reading import UnreadableVideo, Video
 from fakeface.errors import UserError
 
-SIZES = {"720p": (1280, 720), "1080p": (1920, 1080)}
+SIZES = {"360p": (640, 360), "720p": (1280, 720), "1080p": (1920, 1080)}
 FOOTAGE_FRAMES = 60  # encoded once and repeated, because encoding takes far longer than decoding
 REPEATS = 5  # 300 frames, as the shortest clips of FaceForensics++ have
-ROUNDS = 2
 CLIPS = min(cv2.getNumberOfCPUs(), 4)  # we decode one per core
 EVERY = 10
 
@@ -96,57 +95,43 @@ def ours(clips: list[Path], out: Path, crop_faces: bool) -> None:
     write_source(out / "source", items, Provenance())
 
 
-def best_seconds(runs: dict[str, Callable[[], None]]) -> dict[str, float]:
-    """Interleaved, so that a busy moment slows every side."""
-    rounds = [{name: timing.seconds(work) for name, work in runs.items()} for _ in range(ROUNDS)]
-    return {name: min(times[name] for times in rounds) for name in runs}
-
-
-def print_rows(title: str, clip: Path, folder: Path, crop_faces: bool) -> None:
-    clips = [folder / f"{title}-{copy}{clip.suffix}" for copy in range(CLIPS)]
+def compare(title: str, clip: Path, crop: bool, note: str) -> Iterator[Row]:
+    folder = clip.parent
+    clips = [clip.with_stem(f"{title}-{crop}-{copy}") for copy in range(CLIPS)]
     for link in clips:
-        link.symlink_to(clip.absolute())
-    frames = Video(clip).length * len(clips)
+        link.symlink_to(clip)
     usual = partial(usual_loop, clips, folder)
-    comparisons: dict[bool, dict[str, Callable[[], None]]] = {
-        False: {"saves PNG": partial(usual, ".png"), "saves JPEG": partial(usual, ".jpg")},
-        True: {
-            "crops, detecting in the full frame": partial(usual, ".jpg", "full"),
-            "crops, with our detector": partial(usual, ".jpg", "shrunk"),
-        },
-    }
-    for crop in sorted({False, crop_faces}):
-        seconds = best_seconds(comparisons[crop] | {"ours": partial(ours, clips, folder, crop)})
-        for name in comparisons[crop]:
-            rates = f"{frames / seconds[name]:,.0f} | {frames / seconds['ours']:,.0f}"
-            print(f"| {title} | {name} | {rates} | {seconds[name] / seconds['ours']:.1f}× |")
+    contenders: dict[str, Callable[[], object]] = (
+        {
+            "OpenCV loop, finding faces in the full frame": partial(usual, ".jpg", "full"),
+            "OpenCV loop, finding faces as we do": partial(usual, ".jpg", "shrunk"),
+        }
+        if crop
+        else {
+            "OpenCV loop, saving PNG": partial(usual, ".png"),
+            "OpenCV loop, saving JPEG": partial(usual, ".jpg"),
+        }
+    )
+    times = interleaved(contenders | {"ours": partial(ours, clips, folder, crop)}, 2, warm_up=False)
+    scale = 1000 / (Video(clip).length * CLIPS)
+    for name in contenders:
+        what = "face crops" if crop else "whole frames"
+        yield Row(what, title, name, times[name] * scale, times["ours"] * scale, "ms a frame", note)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Times frame extraction beside an OpenCV loop.")
-    parser.add_argument("videos", nargs="*", type=Path, help="clips to time as they are")
-    parser.add_argument("--footage", type=Path, help="a video to make the clips of, not a drawing")
-    parser.add_argument("--no-crop", action="store_true", help="skip what needs the face detector")
-    arguments = parser.parse_args()
-
-    print("| clips | the usual loop | its frames/s | ours | ratio |\n|---|---|--:|--:|--:|")
+def rows(smoke: bool = False, footage: Path | None = None) -> Iterator[Row]:
+    yunet_file()  # any download happens off the clock
+    if footage:
+        try:
+            video = Video(footage)
+            frames = list(video.frames(range(min(video.length, FOOTAGE_FRAMES))))
+        except UnreadableVideo as error:
+            raise UserError(f"{footage}: {error}") from error
+    else:
+        frames = drawn_footage()
     with tempfile.TemporaryDirectory() as scratch:
-        clips = {video.name: video for video in arguments.videos}
-        if not clips:
-            if arguments.footage:
-                video = Video(arguments.footage)
-                footage = list(video.frames(range(min(video.length, FOOTAGE_FRAMES))))
-            else:
-                footage = drawn_footage()
-            for title, size in SIZES.items():
-                clips[title] = Path(scratch, f"{title}.mp4")
-                write_clip(clips[title], footage, size)
-        for title, clip in clips.items():
-            print_rows(title, clip, Path(scratch), not arguments.no_crop)
-
-
-if __name__ == "__main__":
-    try:
-        main()
-    except (UserError, UnreadableVideo) as error:
-        raise SystemExit(f"ERROR: {error}") from error
+        for title, size in ({"180p": (320, 180)} if smoke else SIZES).items():
+            clip = Path(scratch, f"{title}.mp4")
+            write_clip(clip, frames, size)
+            for crop in (False, True):
+                yield from compare(title, clip, crop, "" if footage else "drawn footage")

@@ -55,6 +55,8 @@ def write_noise(folder: Path, counts: tuple[int, int, int], size: int) -> None:
         np.save(
             folder / f"{split}.npy", random.integers(256, size=(count, size, size, 3), dtype="u1")
         )
-        tables.append(pd.DataFrame({"label": np.resize(["real", "fake"], count), "split": split}))
+        labels = np.resize(["real", "fake"], count)
+        groups = [f"{split}{row}" for row in range(count)]
+        tables.append(pd.DataFrame({"label": labels, "split": split, "group": groups}))
     write_table(folder / "images.csv", pd.concat(tables))
     write_json(folder / "info.json", {"preparation": {"size": size}})
