@@ -80,10 +80,12 @@ def _is_plain(name: str) -> bool:
 
 
 def _key(name: str) -> str:
-    """One spelling for `1`, `1.0` and `TRUE`, and for `Cats` and `train_cats`. Empty for a split."""
+    """One spelling for `1`, `1.0` and `TRUE`, or for `Cats` and `train_cats`. Empty for a split."""
     if split_in(name) and not class_in(name) and words(name)[-1] not in ("0", "1"):
         return ""
-    text = re.sub(r"^(-?\d+)[.,]0+$", r"\1", folded(name))
+    text = folded(name)
+    if re.fullmatch(r"-?\d([.,]0+)?(e\+?0+)?", text):
+        return f"{float(text.replace(',', '.')):g}"
     rest = [word for word in words(name) if word not in SPLIT_WORDS]
     return "_".join(rest) if len(rest) < len(words(name)) else TRUTH_VALUES.get(text, text)
 
