@@ -84,6 +84,7 @@ def test_blocks_of_the_baselines_match_stock_layers(frozen_norms):
     ("tuned", "stock", "filters", "stride", "padding", "side"),
     [
         (convolution, tf.nn.conv2d, 4, 1, "SAME", 7),
+        (convolution, tf.nn.conv2d, 256, 1, "SAME", 16),
         (convolution, tf.nn.conv2d, 4, 2, "VALID", 16),
         (depthwise_convolution, tf.nn.depthwise_conv2d, 1, 2, "VALID", 16),
     ],

@@ -1,12 +1,18 @@
 """Layers that compute what a few stock layers do, on those layers' own variables."""
 
+import math
 from typing import Any
 
 import keras
+import numpy as np
 import tensorflow as tf
 from keras import layers
 
-from fakeface.training.tuned.convolution import convolution, depthwise_convolution
+from fakeface.training.tuned.convolution import (
+    convolution,
+    depthwise_convolution,
+    pooled_convolution,
+)
 from fakeface.training.tuned.moments import output_moments
 
 
@@ -80,10 +86,21 @@ class ConvBlock(Tuned):
         scale = raw(norm.gamma) * tf.math.rsqrt(variance + norm.epsilon)
         shift = self.narrow(self.beta() - mean * scale)
         is_depthwise = isinstance(self.conv, layers.DepthwiseConv2D)
-        y = self.convolve(x, kernel * (scale[:, None] if is_depthwise else scale))
+        kernel *= scale[:, None] if is_depthwise else scale
+        if pool_first and self.is_pooled_convolution():
+            return pooled_convolution(x, self.narrow(kernel), shift)
+        y = self.convolve(x, kernel)
         if pool_first:
             return self.activate(tf.nn.bias_add(self.pool(y), shift))
         return self.pool(self.activate(tf.nn.bias_add(y, shift)))  # oneDNN fuses these three
+
+    def is_pooled_convolution(self) -> bool:
+        relu, pool = self.part(layers.ReLU), self.part(layers.MaxPooling2D)
+        return (
+            bool(relu and pool and relu.max_value is None)
+            and (pool.pool_size, pool.strides, pool.padding) == ((2, 2), (2, 2), "valid")
+            and self.conv.padding == "same"
+        )
 
     def convolve(self, x: tf.Tensor, kernel: tf.Tensor) -> tf.Tensor:
         conv, padding = self.conv, self.conv.padding.upper()
@@ -107,10 +124,11 @@ class Head(Tuned):
 
     def call(self, x: tf.Tensor) -> tf.Tensor:
         kernel, bias = raw(self.stock[0].kernel), raw(self.stock[0].bias)
-        contrast = tf.constant([[-1.0, 1.0]])
-        weights = self.narrow(tf.matmul(contrast, kernel, transpose_b=True))
+        pairs = math.gcd(kernel.shape[0], 16)  # a row of one pair does not vectorise
+        contrasts = np.kron(np.eye(pairs, dtype="f4"), np.float32([[-1], [1]]))
+        weights = self.narrow(tf.reshape(tf.reshape(kernel, (-1, 2 * pairs)) @ contrasts, (1, -1)))
         logits = tf.matmul(self.narrow(x), weights, transpose_b=True)
-        return self.narrow(tf.cast(logits, tf.float32) + tf.reduce_sum(contrast * bias))
+        return self.narrow(tf.cast(logits, tf.float32) + (bias[1] - bias[0]))
 
 
 class Pixels(Tuned):

@@ -3,26 +3,25 @@
 The output is linear in the input's patches, so its mean and variance follow from theirs.
 """
 
-import itertools
 from typing import Any
 
 import keras
 import numpy as np
 import tensorflow as tf
 
-# 3×3 patches overlap. Multiplying tiles that hold STEP×STEP of them reads far less.
-STEP = 4
-TILE = STEP + 2
+from fakeface.training.tuned.convolution import channel_sums
+
+# 3×3 patches overlap. Multiplying strips that hold a row of STEP of them reads far less.
+STEP = 8
+STRIP = 32  # values: STEP + 2 pixels, rounded up
 
 
 def output_moments(x: tf.Tensor, conv: Any, kernel: tf.Tensor) -> tuple[Any, Any] | None:
     """Mean and variance of each output channel, or None where this way is not the faster one."""
     if not isinstance(conv, keras.layers.Conv2D) or conv.strides != (1, 1):
         return None
-    height, width, channels = x.shape[1:]
-    if (*kernel.shape[:3], conv.padding) == (3, 3, 3, "same") and not (
-        height % STEP or width % STEP
-    ):
+    width, channels = x.shape[2:]
+    if (*kernel.shape[:3], conv.padding) == (3, 3, 3, "same") and not width % STEP:
         mean, products = patch_moments(x)
     elif conv.kernel_size == (1, 1) and conv.filters > 4 * channels and x.dtype == tf.float32:
         mean, products = row_moments(tf.reshape(x, (-1, channels)))
@@ -36,27 +35,50 @@ def output_moments(x: tf.Tensor, conv: Any, kernel: tf.Tensor) -> tuple[Any, Any
 
 def row_moments(rows: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
     count = tf.cast(tf.shape(rows)[0], tf.float32)
-    return tf.reduce_sum(rows, axis=0) / count, tf.matmul(rows, rows, transpose_a=True) / count
+    return tf.reduce_sum(rows, axis=0) / count, gram(rows) / count
 
 
 def patch_moments(x: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-    mean, products = row_moments(tiles_of(x))
-    places = np.arange(TILE * TILE * 3).reshape(TILE, TILE, 3)
-    corners = itertools.product(range(STEP), repeat=2)
-    patches = np.stack([places[i : i + 3, j : j + 3].ravel() for i, j in corners])
+    """Of all 3×3 patches of padded RGB images, from the moments of three strips in a stack."""
+    strips = strips_of(x)
+    rows, in_row = tf.reshape(strips, (-1, STRIP)), strips.shape[2]
+    top, bottom = (tf.reshape(strips[:, row], (-1, STRIP)) for row in (1, -2))
+    # Rows that lie 0, 1 and 2 apart. The padding keeps one image's from meeting the next's.
+    upper = rows[: -2 * in_row]
+    same, near, far = (
+        tf.matmul(upper, lower, transpose_a=True)
+        for lower in (upper, rows[in_row:-in_row], rows[2 * in_row :])
+    )
+    # `upper` lacks the last image's bottom row. A patch's first row is never a bottom row.
+    same += gram(rows[-2 * in_row :])
+    blocks = [
+        [same - gram(bottom), near, far],
+        [tf.transpose(near), same, near],
+        [tf.transpose(far), tf.transpose(near), same - gram(top)],
+    ]
+    products = tf.concat([tf.concat(row, 1) for row in blocks], 0)
+    total = channel_sums(strips)
+    sums = tf.concat([total - channel_sums(bottom), total, total - channel_sums(top)], 0)
+
+    places = np.arange(3 * STRIP).reshape(3, STRIP)
+    patches = np.stack([places[:, 3 * start : 3 * start + 9].ravel() for start in range(STEP)])
     pairs = patches[:, :, None] * places.size + patches[:, None, :]
+    count = tf.cast(tf.size(x) // 3, tf.float32)
     return (
-        tf.reduce_mean(tf.gather(mean, patches), axis=0),
-        tf.reduce_mean(tf.gather(tf.reshape(products, [-1]), pairs), axis=0),
+        tf.reduce_sum(tf.gather(sums, patches), axis=0) / count,
+        tf.reduce_sum(tf.gather(tf.reshape(products, [-1]), pairs), axis=0) / count,
     )
 
 
-def tiles_of(x: tf.Tensor) -> tf.Tensor:
-    """A row for each tile. Gathering pairs of pixels is faster than `extract_patches`."""
+def gram(rows: tf.Tensor) -> tf.Tensor:
+    return tf.matmul(rows, rows, transpose_a=True)
+
+
+def strips_of(x: tf.Tensor) -> tf.Tensor:
+    """Each padded row, cut into overlapping strips. Gathering is faster than `extract_patches`."""
     height, width = x.shape[1:3]
-    rows = tf.pad(tf.reshape(x, (-1, height, width * 3)), [(0, 0), (1, 1), (3, 3)])
-    places = np.arange((height + 2) * (width + 2) // 2, dtype=np.int32).reshape(height + 2, -1)
-    windows = np.lib.stride_tricks.sliding_window_view(places, (TILE, TILE // 2))
-    pixel_pairs = tf.reshape(tf.cast(rows, tf.float32), (-1, places.size, 6))
-    tiles = tf.gather(pixel_pairs, windows[::STEP, :: STEP // 2].ravel(), axis=1)
-    return tf.reshape(tiles, (-1, TILE * TILE * 3))
+    rows = tf.pad(tf.reshape(x, (-1, height, width * 3)), [(0, 0), (1, 1), (3, STEP - 3)])
+    pieces = tf.reshape(rows, (-1, 3 * width // STEP + 1, STEP))
+    places = np.add.outer(np.arange(0, pieces.shape[1] - 1, 3), np.arange(STRIP // STEP))
+    strips = tf.cast(tf.gather(pieces, places.ravel(), axis=1), tf.float32)
+    return tf.reshape(strips, (-1, height + 2, width // STEP, STRIP))
