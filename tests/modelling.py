@@ -1,6 +1,7 @@
 """What the tests of models and training share."""
 
 import hashlib
+import zlib
 
 import numpy as np
 import pandas as pd
@@ -51,3 +52,14 @@ def awake(model):
         if weight.name == "beta":
             weight.assign(weight + 0.5)
     return model
+
+
+def weights_by_name(shapes):
+    """Made-up weights that depend on their names alone, for a model too large to keep in git."""
+    tensors = {}
+    for name, shape in shapes.items():
+        values = np.random.default_rng(zlib.crc32(name.encode())).uniform(0.5, 1, shape)
+        if len(shape) > 1:
+            values = (values - 0.75) * 5 / np.prod(shape[:-1]) ** 0.5
+        tensors[name] = values.astype("f4")
+    return tensors

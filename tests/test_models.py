@@ -5,11 +5,12 @@ import numpy as np
 import pytest
 import safetensors.numpy
 from conftest import ROOT
-from modelling import TUNED, awake, default_settings, pictures, write_packed
+from modelling import TUNED, awake, default_settings, pictures, weights_by_name, write_packed
 
 from fakeface.data.packed import Packed
 from fakeface.errors import UserError
 from fakeface.inference.card import save_card
+from fakeface.inference.freezing import frozen
 from fakeface.models import store
 from fakeface.models.pretrained import load_published, weights_files
 from fakeface.models.registry import MODELS, build_model
@@ -69,8 +70,8 @@ def test_every_model_builds_learns_and_is_stored(name, tmp_path):
     images = np.array(data.images("test"))
     trained = trainer.model(images).numpy()
     np.testing.assert_array_equal(store.load_model(tmp_path / "model")(images), trained)
-    tuned = Scorer(trainer.model, TUNED).logits(images)
-    np.testing.assert_allclose(tuned, trained[:, 0], rtol=1e-2, atol=1e-2)
+    for scorer in (Scorer(trainer.model, TUNED), frozen(trainer.model, "float32")):
+        np.testing.assert_allclose(scorer.logits(images), trained[:, 0], rtol=1e-2, atol=1e-2)
     keras.backend.clear_session()
 
 
@@ -80,11 +81,24 @@ def test_a_model_in_format_1_still_opens():
     np.testing.assert_allclose(store.load_model(folder)(pictures(3, 32))[:, 0], expected, atol=1e-4)
 
 
+def test_texture_in_format_1_still_opens(tmp_path):
+    """The record is what the code that wrote format 1 gave for these weights."""
+    settings = default_settings("texture")
+    model = build_model("texture", settings, 64, format_version=1)
+    tensors = weights_by_name({n: w.shape for n, w in store.named_weights(model).items()})
+    safetensors.numpy.save_file(tensors, tmp_path / "weights.safetensors")
+    card = {"format_version": 1, "model": "texture", "settings": settings.model_dump()}
+    save_card(card | {"data": {"preparation": {"size": 64}}}, tmp_path)
+    expected = json.loads((ROOT / "tests/data/texture_format_1.json").read_text())["logits"]
+    found = store.load_model(tmp_path)(pictures(3, 64))[:, 0]
+    np.testing.assert_allclose(found, expected, atol=1e-4)
+
+
 @pytest.mark.parametrize(
     ("file", "content", "message"),
     [
         ("card.json", b"{", "no readable card.json"),
-        ("card.json", b'{"format_version": 2}', "format 2.*Upgrade"),
+        ("card.json", b'{"format_version": 99}', "format 99.*Upgrade"),
         ("weights.safetensors", b"cut", "cannot be read as weights"),
         ("weights.safetensors", safetensors.numpy.save({"x": np.ones(1)}), "does not belong"),
     ],

@@ -29,6 +29,7 @@ ON_THE_HUB = {
     "mobilenet_v2_transfer": "mobilenetv2_100",
     "efficientnet_b0": "efficientnet_b0",
 }
+LAST_OF_TEXTURE = "stages.2.blocks.5.mlp.fc1"
 IMAGES = pictures(2, 224)
 
 
@@ -60,13 +61,26 @@ def torch_features(network):
     return projected(taken[0].numpy())
 
 
-@pytest.mark.parametrize("name", ON_THE_HUB)
-def test_published_weights_give_the_reference_outputs(name):
+def published_file(name):
     is_cached = (user_cache() / MODELS[name].published[0].file).exists()
     if not (is_cached or os.environ.get("FAKEFACE_REQUIRE_WEIGHTS")):
         pytest.skip("needs the published weights; FAKEFACE_REQUIRE_WEIGHTS=1 downloads them")
     (file,) = weights_files(name, default_settings(name)).values()
-    assert_same_features(name, file, np.array(json.loads(RECORDED.read_text())[ON_THE_HUB[name]]))
+    return file
+
+
+@pytest.mark.parametrize("name", ON_THE_HUB)
+def test_published_weights_give_the_reference_outputs(name):
+    expected = np.array(json.loads(RECORDED.read_text())[ON_THE_HUB[name]])
+    assert_same_features(name, published_file(name), expected)
+
+
+def test_the_trunk_of_texture_gives_the_reference_outputs():
+    model = build_model("texture", default_settings("texture"), 224)
+    load_published(model, MODELS["texture"].published[0], published_file("texture"))
+    maps = keras.Model(model.input, model.get_layer(LAST_OF_TEXTURE).output)(IMAGES)
+    expected = json.loads(RECORDED.read_text())["convnext_tiny"]
+    np.testing.assert_allclose(projected(np.mean(maps, axis=(1, 2))), expected, atol=1e-3)
 
 
 @pytest.mark.parametrize("name", ["alexnet", "vgg19", "resnet101", "googlenet", "darknet53"])
@@ -116,6 +130,12 @@ if __name__ == "__main__":
         overlay = {"file": str(*weights_files(ours, default_settings(ours)).values())}
         reference = timm.create_model(theirs, pretrained=True, pretrained_cfg_overlay=overlay)
         record[theirs] = torch_features(reference).round(6).tolist()
+    overlay = {"file": str(published_file("texture"))}
+    reference, maps = timm.create_model("convnext_tiny", True, pretrained_cfg_overlay=overlay), []
+    last = reference.get_submodule(LAST_OF_TEXTURE.replace("fc1", "act"))
+    last.register_forward_hook(lambda *call: maps.append(call[2]))
+    torch_features(reference)
+    record["convnext_tiny"] = projected(maps[0].mean((1, 2))).round(6).tolist()
     RECORDED.write_text(json.dumps(record) + "\n")
     whole = torch.arange(12.0).reshape(3, 4)
     state = {"whole": whole, "view": whole[1:].T, "count": torch.tensor(7)}

@@ -1,13 +1,14 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from modelling import TUNED, default_settings, pictures, write_packed
+from modelling import STOCK, TUNED, default_settings, pictures, write_packed
 from sklearn.linear_model import Ridge
 
 from fakeface.data.packed import Packed
 from fakeface.models.texture import EXPERTS
 from fakeface.training import solving
 from fakeface.training.ridge import FOLDS, INTERCEPT, Recipe
-from fakeface.training.scoring import Scorer
 from fakeface.training.views import view
 from fakeface.training.whitening import Block, CellScatter
 
@@ -63,18 +64,22 @@ def test_views_keep_the_size_and_reach_every_expert():
     assert {expert for _, expert in views} == set(EXPERTS)
 
 
-@pytest.mark.parametrize("rows_in_memory", [7500, 40], ids=["one chunk", "three chunks"])
-def test_it_learns_within_its_bound_on_rows(rows_in_memory, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("rows_in_memory", "runtime"),
+    [(7500, STOCK), (40, replace(TUNED, frozen=True))],
+    ids=["one chunk, in Keras", "three chunks, in the engine"],
+)
+def test_it_learns_within_its_bound_on_rows(rows_in_memory, runtime, tmp_path, monkeypatch):
     write_packed(tmp_path, (24, 2, 24), 64)
     data, chunks, add = Packed(tmp_path), [], solving.ChunkedFit.add
     monkeypatch.setattr(solving, "ROWS_IN_MEMORY", rows_in_memory)
     monkeypatch.setattr(
         solving.ChunkedFit, "add", lambda *job: chunks.append(len(job[1])) or add(*job)
     )
-    trainer = solving.SolvingTrainer("texture", default_settings("texture"), 64, TUNED, {})
+    trainer = solving.SolvingTrainer("texture", default_settings("texture"), 64, runtime, {})
     trainer.start_trial(0)
     trainer.epoch(data, np.random.default_rng(0), lambda: None)
     assert max(chunks) <= rows_in_memory
     assert sum(chunks) == 24 * 5
-    logits = Scorer(trainer.model, TUNED).logits(data.images("test"))
+    logits = trainer.scorer.logits(data.images("test"))
     assert np.mean((logits > 0) == data.labels("test")) > 0.9

@@ -15,7 +15,7 @@ from fakeface.evaluation.metrics import classification_metrics
 from fakeface.models.registry import spec_of
 from fakeface.models.store import load_model, read_card
 from fakeface.training.runtime import choose_runtime
-from fakeface.training.scoring import Scorer
+from fakeface.training.scoring import scorer_for
 from fakeface.training.settings import DeviceSettings
 
 IMAGES_IN_MEMORY = 256
@@ -28,7 +28,7 @@ class Detector:
         prepared = self.card["data"]["preparation"]
         self.preparation = Preparation(size=prepared["size"], align=prepared["align"])
         runtime = choose_runtime(settings, spec_of(self.card["model"]))
-        self._scorer = Scorer(load_model(folder, runtime.precision), runtime)
+        self._scorer = scorer_for(load_model(folder, runtime.layer_precision), runtime)
 
     def logits(self, source: Source, paths: pd.Series, change: Change = np.asarray) -> np.ndarray:
         """NaN for an image that cannot be read, or has no face to align."""

@@ -8,20 +8,19 @@ from typing import Any
 
 from fakeface.disk import require_space
 from fakeface.errors import UserError
-from fakeface.inference.card import CARD, WEIGHTS, read_card
+from fakeface.inference.card import CARD, read_card, weights_file
 from fakeface.quiet import native_logs_hidden
 
 
 def export(model: Path, target: Path, formats: Collection[str]) -> str:
     """Says what it wrote, and what the caller of the exported model is left to do."""
     card = read_card(model)
-    if not (model / WEIGHTS).is_file():
-        raise UserError(f"{model} has no {WEIGHTS}. Copy the folder whole, or `dvc pull` it.")
+    weights = weights_file(model)
     place = target.resolve()
     if place.exists() and (not place.is_dir() or place == Path.cwd() or any(place.iterdir())):
         raise UserError(f"{target} is in use, and an export overwrites nothing. Name a new folder.")
     # LiteRT's file is converted from a SavedModel, so there are two copies either way.
-    require_space(place, 2 * (model / WEIGHTS).stat().st_size)
+    require_space(place, 2 * weights.stat().st_size)
     place.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".unfinished.", dir=place.parent) as scratch:
         unfinished = Path(scratch, "export")

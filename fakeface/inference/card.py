@@ -6,9 +6,15 @@ from typing import Any
 from fakeface.errors import UserError
 from fakeface.files import read_json, write_json
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 WEIGHTS = "weights.safetensors"
 CARD = "card.json"
+
+
+def weights_file(folder: Path) -> Path:
+    if not (folder / WEIGHTS).is_file():
+        raise UserError(f"{folder} has no {WEIGHTS}. Copy the folder whole, or `dvc pull` it.")
+    return folder / WEIGHTS
 
 
 def save_card(card: dict[str, Any], folder: Path) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 
 # OpenVINO reports each import to its maker, unless that package is missing.
 sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]
-import openvino
+import openvino  # noqa: E402
 
 VERSION = openvino.get_version()
 PRECISIONS = {"float32": "f32", "bfloat16": "bf16"}

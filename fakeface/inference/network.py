@@ -8,9 +8,8 @@ import numpy as np
 
 from fakeface import hardware
 from fakeface.cache import user_cache
-from fakeface.errors import UserError
 from fakeface.files import replacing, sha256_of
-from fakeface.inference.card import CARD, WEIGHTS, read_card
+from fakeface.inference.card import CARD, read_card, weights_file
 from fakeface.inference.engine import VERSION, Engine
 
 PACKAGE = Path(__file__).parent.parent
@@ -20,8 +19,6 @@ GRAPHS_KEPT = 16
 class Network:
     def __init__(self, folder: Path) -> None:
         self.card = read_card(folder)
-        if not (folder / WEIGHTS).is_file():
-            raise UserError(f"{folder} has no {WEIGHTS}. Copy the folder whole, or `dvc pull` it.")
         narrow = self.card.get("precision") == "bfloat16" and hardware.cpu_has_bfloat16()
         self.precision = "bfloat16" if narrow else "float32"
         kept = user_cache() / "compiled" / fingerprint(folder)
@@ -41,7 +38,7 @@ def fingerprint(folder: Path) -> str:
     code = sorted(
         file for part in ("inference", "models") for file in (PACKAGE / part).glob("*.py")
     )
-    files = [sha256_of(file) for file in (folder / WEIGHTS, folder / CARD, *code)]
+    files = [sha256_of(file) for file in (weights_file(folder), folder / CARD, *code)]
     machine = hardware.cpu_name(), hardware.cpu_facts().get("flags")
     return hashlib.sha256(repr((files, VERSION, machine)).encode()).hexdigest()[:32]
 

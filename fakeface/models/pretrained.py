@@ -20,6 +20,7 @@ PYTORCH_NAMES = {
     "bias": "bias",
     "gamma": "weight",
     "beta": "bias",
+    "scale": "gamma",
     "moving_mean": "running_mean",
     "moving_variance": "running_var",
 }
@@ -67,6 +68,8 @@ def in_keras_layout(tensor: np.ndarray, layer: keras.Layer) -> np.ndarray:
         return tensor
     if isinstance(layer, keras.layers.Dense):  # timm keeps VGG's dense layers as convolutions
         return tensor.reshape(len(tensor), -1).T
+    if tensor.ndim == 2:  # and ConvNeXt's 1×1 convolutions as dense layers
+        return tensor.T[None, None]
     is_depthwise = isinstance(layer, keras.layers.DepthwiseConv2D)
     return np.moveaxis(tensor, (0, 1), (-2, -1) if is_depthwise else (-1, -2))
 

@@ -1,5 +1,6 @@
 """Layers that sum up feature maps in statistics, and one that turns those into a score."""
 
+import math
 from typing import Any
 
 import keras
@@ -9,6 +10,7 @@ from keras import ops
 # Gaussian windows: the centre's height, then the deviation down and across, as shares of the side.
 WHOLE = ((0.5, np.inf, np.inf),)
 EYES_NOSE_MOUTH = ((0.44, 0.06, 0.14), (0.59, 0.06, 0.09), (0.73, 0.06, 0.10))
+FACE = ((0.3, 0.85), (0.29, 0.71))  # from and to, down and across
 GATE_SHARPNESS = 10
 
 
@@ -41,10 +43,16 @@ class FaceMeans(keras.Layer):
         return window_means(maps, EYES_NOSE_MOUTH)
 
 
-class FaceDeviations(keras.Layer):
+class FacePeaks(keras.Layer):
+    """A retouched part may be small, and lie anywhere in the face."""
+
     def call(self, maps: Any) -> Any:
-        mean, square = (window_means(x, EYES_NOSE_MOUTH) for x in (maps, ops.square(maps)))
-        return ops.sqrt(ops.sqrt(ops.relu(square - ops.square(mean))))
+        rows, columns = (
+            slice(math.floor(start * maps.shape[1]), math.ceil(end * maps.shape[1]))
+            for start, end in FACE
+        )
+        face = maps[:, rows, columns]
+        return ops.reshape(ops.max_pool(face, face.shape[1:3]), (-1, maps.shape[-1]))
 
 
 class Gate(keras.Layer):

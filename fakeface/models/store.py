@@ -7,7 +7,7 @@ import safetensors.numpy
 
 from fakeface.errors import UserError
 from fakeface.files import replacing
-from fakeface.inference.card import CARD, WEIGHTS, read_card
+from fakeface.inference.card import CARD, WEIGHTS, read_card, weights_file
 from fakeface.models.pretrained import read_tensors
 from fakeface.models.registry import build_model, spec_of
 from fakeface.params import parse
@@ -27,8 +27,9 @@ def load_model(folder: Path, precision: str = "float32") -> keras.Model:
     """The model in stock Keras layers. Its logit over the card's temperature is calibrated."""
     card = read_card(folder)
     settings = parse(spec_of(card["model"]).settings, card["settings"], file=folder / CARD)
-    model = build_model(card["model"], settings, card["data"]["preparation"]["size"], precision)
-    tensors, weights = read_tensors(folder / WEIGHTS), named_weights(model)
+    size = card["data"]["preparation"]["size"]
+    model = build_model(card["model"], settings, size, precision, card["format_version"])
+    tensors, weights = read_tensors(weights_file(folder)), named_weights(model)
     shapes = {name: tuple(weight.shape) for name, weight in weights.items()}
     if shapes != {name: tensor.shape for name, tensor in tensors.items()}:
         raise UserError(f"{folder / WEIGHTS} does not belong to its {CARD}. Copy the folder whole.")

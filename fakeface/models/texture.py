@@ -1,22 +1,23 @@
-"""Linear models on statistics of two frozen, truncated ImageNet trunks. See docs/texture.md."""
+"""Linear models on statistics of a frozen, truncated ImageNet trunk. See docs/texture.md."""
 
 import math
-import re
 from dataclasses import replace
 from typing import Annotated
 
-import keras
+import numpy as np
 from keras import KerasTensor, layers
 from pydantic import Field
 
-from fakeface.models.mobilenet import EFFICIENTNET_B0
-from fakeface.models.parts import application, imagenet_input
-from fakeface.models.resnet import RESNET50, as_published
+from fakeface.models.convnext import CONVNEXT_TINY, EXPANSION, STRIDE, WIDTHS, hidden_maps
+from fakeface.models.parts import imagenet_input
 from fakeface.models.spec import Count, ModelSpec, PretrainedSettings
-from fakeface.models.statistics import FaceDeviations, FaceMeans, Gate, Root, WholeMeans
+from fakeface.models.statistics import FaceMeans, FacePeaks, Gate, Root, WholeMeans
 
 CELL = 32  # pixels
-GROUPS = ("resnet_whole", "efficientnet_whole", "means_in_face", "deviations_in_face")
+DEPTHS = (3, 3, 6)
+CHANNELS = (EXPANSION * np.repeat(WIDTHS, DEPTHS)).tolist()  # of each block
+LATE = slice(-DEPTHS[-1], None)  # the blocks that know the parts of a face
+GROUPS = ("whole", "means_in_face", "peaks_in_face")
 EXPERTS = ("clean", "compressed", "shrunk", "noisy")
 
 
@@ -24,11 +25,7 @@ class TextureSettings(PretrainedSettings):
     views: Annotated[Count, Field(le=20)]  # of each training image: itself, then degraded copies
 
 
-def matching(outputs: dict[str, KerasTensor], pattern: str) -> list[KerasTensor]:
-    return [tensor for name, tensor in outputs.items() if re.fullmatch(pattern, name)]
-
-
-def cells(maps: list[KerasTensor], size: int, name: str) -> KerasTensor:
+def cells(maps: list[KerasTensor], size: int, name: str | None = None) -> KerasTensor:
     """The root of every channel's mean in each cell of the image."""
     spans = [CELL // 2 ** round(math.log2(size / x.shape[1])) for x in maps]
     means = [
@@ -39,24 +36,16 @@ def cells(maps: list[KerasTensor], size: int, name: str) -> KerasTensor:
 
 
 def build(images: KerasTensor, settings: TextureSettings) -> KerasTensor:
-    pixels, size = imagenet_input(images), images.shape[1]
-    resnet = application(keras.applications.ResNet50, pixels, as_published)
-    # EfficientNet's depthwise convolutions and swish are slower in bfloat16.
-    efficientnet = application(
-        keras.applications.EfficientNetB0, pixels, lambda config: config.update(dtype="float32")
-    )
-    early = matching(resnet, r"(conv[23]_block.|conv4_block[12])_(._relu|out)")
-    middle = matching(
-        efficientnet, r"block([45]._(activation|project_bn)|(4[bc]|5.|6a)_expand_activation)"
-    )
-    middle_cells = cells(middle, size, "efficientnet_cells")
+    pixels = imagenet_input(images)
+    if margin := images.shape[1] % STRIDE:  # or the stages would differ in their cells
+        pixels = layers.Cropping2D([(margin // 2, margin - margin // 2)] * 2)(pixels)
+    maps = hidden_maps(pixels, DEPTHS)
+    grid = cells(maps, pixels.shape[1], "cells")
+    peaks = [layers.MaxPooling2D(CELL // STRIDE, padding="same")(x) for x in maps[LATE]]
     groups = [
-        WholeMeans(dtype="float32", name=GROUPS[0])(cells(early, size, "resnet_cells")),
-        WholeMeans(dtype="float32", name=GROUPS[1])(middle_cells),
-        FaceMeans(dtype="float32", name=GROUPS[2])(middle_cells),
-        layers.Concatenate(dtype="float32", name=GROUPS[3])(
-            [FaceDeviations(dtype="float32")(maps) for maps in middle]
-        ),
+        WholeMeans(dtype="float32", name=GROUPS[0])(grid),
+        FaceMeans(dtype="float32", name=GROUPS[1])(grid[..., -sum(CHANNELS[LATE]) :]),
+        Root(dtype="float32", name=GROUPS[2])(FacePeaks()(layers.Concatenate()(peaks))),
     ]
     features = layers.Concatenate(dtype="float32", name="features")(groups)
     outputs = layers.Dense(2 * len(EXPERTS), dtype="float32", name="head")(features)
@@ -64,11 +53,5 @@ def build(images: KerasTensor, settings: TextureSettings) -> KerasTensor:
 
 
 TEXTURE = ModelSpec(
-    TextureSettings,
-    build,
-    (
-        replace(RESNET50.published[0], layers="conv"),
-        replace(EFFICIENTNET_B0.published[0], layers="stem|block"),
-    ),
-    solved=True,
+    TextureSettings, build, (replace(CONVNEXT_TINY, layers="stem|stages"),), solved=True
 )

@@ -1,14 +1,13 @@
 """Training by Adam's steps. All trials share the compiled steps, so each is traced once."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from itertools import zip_longest
 
 import keras
 import numpy as np
 
 from fakeface.data.packed import Packed
+from fakeface.data.parallel import run_ahead
 from fakeface.models.spec import GradientSettings, Phase
 from fakeface.training.memory import require_memory
 from fakeface.training.runtime import use_xla
@@ -81,14 +80,11 @@ class GradientTrainer(Trainer):
             return self.settings.augment(np.asarray(images[rows]), random)
 
         results, order = [], list(batches(len(images), self.settings.batch_size, random))
-        # One batch ahead, on one thread, so that the random draws keep their order.
-        with ThreadPoolExecutor(1) as reader:
-            upcoming = reader.submit(read, order[0])
-            for rows, following in zip_longest(order, order[1:]):
-                batch = upcoming.result()
-                if following is not None:
-                    upcoming = reader.submit(read, following)
-                results.append(self._step(batch, labels[rows, None]))
-                on_step()
+        # On one thread, so that the random draws keep their order.
+        for rows, batch in run_ahead(
+            read, order, len(order), None, unit="", max_threads=1, ahead=1
+        ):
+            results.append(self._step(batch.result(), labels[rows, None]))
+            on_step()
         loss, accuracy = np.array(results, np.float64).mean(axis=0)
         return float(loss), float(accuracy)

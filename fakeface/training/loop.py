@@ -12,7 +12,6 @@ from fakeface.models.registry import spec_of
 from fakeface.models.store import save_weights
 from fakeface.training.calibration import cross_entropy
 from fakeface.training.checkpoint import Checkpoint, Progress
-from fakeface.training.scoring import Scorer
 from fakeface.training.settings import TrainingSettings
 from fakeface.training.trainer import Trainer
 
@@ -24,7 +23,6 @@ class Loop:
         self.trainer, self.data, self.settings = trainer, data, settings
         self.checkpoint = checkpoint
         self.progress = checkpoint.progress()
-        self.scorer: Scorer | None = None
 
     def run(self) -> Progress:
         """Leaves the first trial's weights in the checkpoint's folder."""
@@ -62,12 +60,10 @@ class Loop:
 
     def run_epoch(self, trial: int, epoch: int, bar: tqdm) -> None:
         trainer = self.trainer
-        if self.scorer is None:
-            self.scorer = Scorer(trainer.model, trainer.runtime)
         started = time.perf_counter()
         random = np.random.default_rng([self.settings.seed, trial, epoch])
         loss, accuracy = trainer.epoch(self.data, random, bar.update)
-        logits = {"val": self.scorer.logits(self.data.images("val"))}
+        logits = {"val": trainer.scorer.logits(self.data.images("val"))}
         if not np.isfinite([loss, *logits["val"]]).all():
             raise UserError(
                 f"Training diverged in epoch {epoch}. "
@@ -87,7 +83,7 @@ class Loop:
         draws_test_curve = spec_of(trainer.name).draws_test_curve
         if is_reported or draws_test_curve:
             started = time.perf_counter()
-            logits["test"] = self.scorer.logits(self.data.images("test"))
+            logits["test"] = trainer.scorer.logits(self.data.images("test"))
             row["images_per_second"] = len(logits["test"]) / (time.perf_counter() - started)
         if draws_test_curve:
             row["test_accuracy"] = self.accuracy(logits["test"], "test")

@@ -20,9 +20,15 @@ class Runtime:
     hardware: str
     tuned: bool
     gpus: int = 0
+    frozen: bool = False  # the model only ever runs as a frozen graph, in the inference engine
+
+    @property
+    def layer_precision(self) -> str:
+        """The engine lowers the precision itself."""
+        return "float32" if self.frozen else self.precision
 
     def __str__(self) -> str:
-        layers = "tuned" if self.tuned else "stock"
+        layers = "frozen" if self.frozen else "tuned" if self.tuned else "stock"
         devices = f"{self.gpus} GPUs" if self.gpus > 1 else self.device.upper()
         return f"{devices} ({self.hardware}), {self.precision}, {layers} layers"
 
@@ -83,7 +89,8 @@ def choose_runtime(settings: DeviceSettings, spec: ModelSpec, gpus: int = 1) -> 
         )
     best = "bfloat16" if spec.faster_in_bfloat16 and hardware.cpu_has_bfloat16() else "float32"
     precision = settings.precision.replace("auto", best)
-    return Runtime("cpu", precision, hardware.cpu_name(), tuned=on_tensorflow)
+    frozen = on_tensorflow and spec.solved
+    return Runtime("cpu", precision, hardware.cpu_name(), tuned=on_tensorflow, frozen=frozen)
 
 
 def tensorflow_gpu(device: str, count: int) -> tuple[str, bool] | None:

@@ -1,6 +1,8 @@
-"""Runs a model over images."""
+"""Runs a model of one output over images, on the device that trains it."""
 
-from typing import Any
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Protocol
 
 import keras
 import numpy as np
@@ -10,21 +12,33 @@ from fakeface.training.runtime import Runtime, use_xla
 BATCH_SIZE = 8
 
 
+class Scoring(Protocol):
+    def outputs(self, images: Iterable[np.ndarray]) -> Iterator[np.ndarray]: ...
+
+    def logits(self, images: np.ndarray) -> np.ndarray: ...
+
+
 class Scorer:
     def __init__(self, model: keras.Model, runtime: Runtime) -> None:
         self._network = runtime.network(model)
         self._network.jit_compile = use_xla()
 
-    def logits(self, images: np.ndarray) -> np.ndarray:
-        logits = np.empty(len(images), np.float32)
-        for start in range(0, len(images), BATCH_SIZE):
-            rows = slice(start, start + BATCH_SIZE)
-            logits[rows] = self.batch(images[rows])[:, 0]
-        return logits
-
-    def batch(self, images: np.ndarray) -> Any:
+    def outputs(self, images: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
         """Pads to one shape: there is one trace, and no score depends on the batch's size."""
-        padded = np.zeros((BATCH_SIZE, *images.shape[1:]), np.uint8)
-        padded[: len(images)] = images
-        outputs = self._network.predict_on_batch(padded)
-        return keras.tree.map_structure(lambda output: output[: len(images)], outputs)
+        stream = iter(images)
+        while batch := list(islice(stream, BATCH_SIZE)):
+            padded = np.zeros((BATCH_SIZE, *batch[0].shape), np.uint8)
+            padded[: len(batch)] = batch
+            yield from self._network.predict_on_batch(padded)[: len(batch)]
+
+    def logits(self, images: np.ndarray) -> np.ndarray:
+        return np.array([output[0] for output in self.outputs(images)], np.float32)
+
+
+def scorer_for(model: keras.Model, runtime: Runtime) -> Scoring:
+    """A frozen graph keeps the weights of this moment; a `Scorer` follows their changes."""
+    if not runtime.frozen:
+        return Scorer(model, runtime)
+    from fakeface.inference.freezing import frozen  # needs TensorFlow
+
+    return frozen(model, runtime.precision)

@@ -10,6 +10,7 @@ from fakeface.data.packed import Packed
 from fakeface.data.parallel import map_in_order
 from fakeface.models.texture import EXPERTS, TextureSettings
 from fakeface.training.ridge import Recipe
+from fakeface.training.scoring import scorer_for
 from fakeface.training.texture_features import Extractor, kernels_of, spread_of
 from fakeface.training.trainer import Trainer
 from fakeface.training.views import view
@@ -18,8 +19,8 @@ from fakeface.training.whitening import Block
 ROWS_IN_MEMORY = 7500
 # A generator's traces lie everywhere and fade when degraded. A retoucher's lie in the face.
 RECIPES = (
-    Recipe(mix=(0.45, 0.35, 0.1, 0.1), sharing=0.3, penalty=0.1),
-    Recipe(mix=(0.05, 0.05, 0.45, 0.45), sharing=0.8, penalty=1.0),
+    Recipe(mix=(0.75, 0.2, 0.05), sharing=0.45, penalty=0.15),
+    Recipe(mix=(0.05, 0.55, 0.4), sharing=0.8, penalty=0.7),
 )
 
 
@@ -105,5 +106,6 @@ class SolvingTrainer(Trainer):
             margins.append(fit.add(features, experts, targets[rows], groups[rows]) * targets[rows])
             del features
             self.model.get_layer("head").set_weights([fit.weights, np.float32(fit.bias)])
+        self.scorer = scorer_for(self.model, self.runtime)
         margin = np.concatenate(margins).astype(np.float64)
         return float(np.mean((1 - margin) ** 2)), float(np.mean(margin > 0))

@@ -1,67 +1,66 @@
-"""Runs the frozen trunks of `texture` over views, and gives the inner products of the results."""
+"""Runs the frozen trunk of `texture` over views, and gives the inner products of the results."""
 
-from collections.abc import Iterable
-from itertools import islice
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
 
 import keras
 import numpy as np
 import scipy.linalg
 
-from fakeface.models.texture import GROUPS
+from fakeface.models.statistics import EYES_NOSE_MOUTH
+from fakeface.models.texture import CHANNELS, GROUPS, LATE
 from fakeface.training.runtime import Runtime
-from fakeface.training.scoring import BATCH_SIZE, Scorer
+from fakeface.training.scoring import scorer_for
 from fakeface.training.whitening import Block, CellScatter, inverse_deviation
 
-CELLS_SAMPLED = 5  # of each view, for the scatter
+CELLS_SAMPLED = 6  # of each view, for the scatter
 
 
 class Extractor:
     def __init__(self, model: keras.Model, runtime: Runtime) -> None:
-        outputs = [
-            model.get_layer(n).output for n in ("features", "resnet_cells", "efficientnet_cells")
-        ]
-        self._scorer = Scorer(keras.Model(model.input, outputs), runtime)
-        self._channels = [cells.shape[-1] for cells in outputs[1:]]
-        self._widths = [model.get_layer(group).output.shape[1] for group in GROUPS]
+        features, cells = (model.get_layer(name).output for name in ("features", "cells"))
+        flat = keras.layers.Flatten(dtype="float32")(cells)
+        both = keras.layers.Concatenate(dtype="float32")([features, flat])
+        self._scorer = scorer_for(keras.Model(model.input, both), runtime)
+        self._width = features.shape[1]
 
     def features(
         self,
         images: Iterable[np.ndarray],
         count: int,
         random: np.random.Generator,
-        scatters: Iterable[CellScatter] = (),
+        scatters: Sequence[CellScatter] = (),
     ) -> np.ndarray:
-        found, stream = np.empty((count, sum(self._widths)), np.float16), iter(images)
-        for start in range(0, count, BATCH_SIZE):
-            features, *grids = self._scorer.batch(np.stack(list(islice(stream, BATCH_SIZE))))
-            found[start : start + BATCH_SIZE] = features
-            # The features start with each trunk's mean over all cells.
-            means = np.split(features, np.cumsum(self._channels), axis=1)
-            for scatter, grid, mean in zip(scatters, grids, means, strict=False):
-                cells = grid.reshape(len(grid), -1, grid.shape[-1])
-                chosen = random.permutation(cells.shape[1])[:CELLS_SAMPLED]
-                scatter.add((cells[:, chosen] - mean[:, None]).reshape(-1, grid.shape[-1]))
+        found = np.empty((count, self._width), np.float16)
+        for row, output in enumerate(self._scorer.outputs(images)):
+            found[row] = output[: self._width]
+            if scatters:
+                cells = output[self._width :].reshape(-1, sum(CHANNELS))
+                chosen = cells[random.permutation(len(cells))[:CELLS_SAMPLED]]
+                deviations = chosen - output[: sum(CHANNELS)]  # the features start with the mean
+                for scatter, columns in zip(scatters, spans(CHANNELS), strict=True):
+                    scatter.add(deviations[:, columns])
         return found
 
     def features_and_blocks(
         self, images: Iterable[np.ndarray], count: int, random: np.random.Generator
     ) -> tuple[np.ndarray, list[Block]]:
-        """Also learns from these images how to whiten the features."""
-        scatters = [CellScatter(channels) for channels in self._channels]
+        """Also learns from these images how to whiten the features, a block of the trunk each."""
+        scatters = [CellScatter(channels) for channels in CHANNELS]
         features = self.features(images, count, random, scatters)
-        ends, blocks = np.cumsum(self._widths), []
-        for group, scatter in enumerate(scatters):
-            columns = slice(ends[group] - self._widths[group], ends[group])
-            scale = inverse_deviation(features[:, columns])
-            blocks.append(Block(group, columns, scale, scatter.whitening(scale)))
-        # Each window of the face means has EfficientNet's channels again.
-        for start in range(ends[1], ends[3], self._channels[1]):
-            columns = slice(start, start + self._channels[1])
-            if start < ends[2]:
-                blocks.append(Block(2, columns, blocks[1].scale, blocks[1].whitening))
-            else:
-                blocks.append(Block(3, columns, inverse_deviation(features[:, columns])))
-        return features, blocks
+        windows = len(EYES_NOSE_MOUTH)
+        columns = iter(spans(CHANNELS + CHANNELS[LATE] * (windows + 1)))
+        whole = []
+        for scatter, span in zip(scatters, columns, strict=False):
+            scale = inverse_deviation(features[:, span])
+            whole.append(Block(0, span, scale, scatter.whitening(scale)))
+        in_face = [Block(1, next(columns), b.scale, b.whitening) for b in whole[LATE] * windows]
+        peaks = [Block(2, span, inverse_deviation(features[:, span])) for span in columns]
+        return features, whole + in_face + peaks
+
+
+def spans(widths: list[int]) -> list[slice]:
+    return [slice(end - width, end) for width, end in zip(widths, accumulate(widths), strict=True)]
 
 
 def kernels_of(features: np.ndarray, blocks: list[Block]) -> list[np.ndarray]:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 
 import keras
@@ -12,6 +13,7 @@ from fakeface.models.pretrained import load_published
 from fakeface.models.registry import build_model
 from fakeface.models.spec import ModelSettings, Phase, Published
 from fakeface.training.runtime import Runtime
+from fakeface.training.scoring import Scoring, scorer_for
 
 
 class Trainer(ABC):
@@ -30,7 +32,7 @@ class Trainer(ABC):
     def start_trial(self, seed: int) -> None:
         """Draws new initial weights, and new seeds for dropout."""
         keras.utils.set_random_seed(seed)
-        fresh = build_model(self.name, self.settings, self.size, self.runtime.precision)
+        fresh = build_model(self.name, self.settings, self.size, self.runtime.layer_precision)
         for published, file in self.weights.items():
             load_published(fresh, published, file)
         if self.model is None:
@@ -42,6 +44,10 @@ class Trainer(ABC):
 
     def start_phase(self, phase: Phase) -> None:  # noqa: B027
         pass
+
+    @cached_property
+    def scorer(self) -> Scoring:
+        return scorer_for(self.model, self.runtime)
 
     @property
     def state(self) -> list[keras.Variable]:

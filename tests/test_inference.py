@@ -1,0 +1,52 @@
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import safetensors.numpy
+from conftest import ROOT
+from modelling import pictures
+
+from fakeface.cache import user_cache
+from fakeface.files import read_json
+from fakeface.inference import network
+from fakeface.inference.network import Network
+
+IMAGES = pictures(3, 32)
+EXPECTED = read_json(ROOT / "tests/data/model_format_1/logits.json")
+
+
+@pytest.fixture
+def folder(workspace):
+    return shutil.copytree(ROOT / "tests/data/model_format_1", workspace / "model")
+
+
+def test_a_second_start_needs_neither_keras_nor_telemetry(folder):
+    np.testing.assert_allclose(Network(folder).logits(IMAGES), EXPECTED, atol=1e-4)
+    script = (
+        "import sys, pathlib, fakeface.inference.network as n; n.Network(pathlib.Path('model')); "
+        "print([m for m in ('keras', 'tensorflow', 'openvino_telemetry') if sys.modules.get(m)])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
+
+
+def test_other_weights_and_a_damaged_cache_are_compiled_anew(folder, monkeypatch):
+    monkeypatch.setattr(network, "GRAPHS_KEPT", 1)
+    Network(folder)
+    (kept,) = (user_cache() / "compiled").iterdir()
+    kept.write_bytes(kept.read_bytes()[:-100])
+    np.testing.assert_allclose(Network(folder).logits(IMAGES), EXPECTED, atol=1e-4)
+
+    tensors = safetensors.numpy.load_file(folder / "weights.safetensors")
+    tensors["head/bias"] = tensors["head/bias"] + np.float32([0, 1])
+    safetensors.numpy.save_file(tensors, folder / "weights.safetensors")
+    np.testing.assert_allclose(Network(folder).logits(IMAGES) - 1, EXPECTED, atol=1e-4)
+    assert len(list((user_cache() / "compiled").iterdir())) == 1
+
+
+def test_scores_keep_their_order_and_do_not_depend_on_the_batch(folder):
+    model, images = Network(folder), pictures(50, 32)
+    one_by_one = [model.logits(image[None])[0] for image in images]
+    np.testing.assert_array_equal(model.logits(images), one_by_one)
+    assert model.logits(images[:0]).shape == (0,)
