@@ -31,14 +31,19 @@ class DownloadFailed(UserError):
 
 
 def download(
-    url: Address, target: Path, *, check: Callable[[Path], None], progress: bool = True
+    url: Address,
+    target: Path,
+    *,
+    check: Callable[[Path], None],
+    progress: bool = True,
+    wait_for_server: bool = True,
 ) -> None:
     """Makes `target` exist, whole and checked. Safe to call from several processes at once."""
     if target.exists():
         return
     from fakeface.transfer import transfer  # slow to import, and mostly the file is there
 
-    transfer(url, target, check, progress)
+    transfer(url, target, check, progress, wait_for_server)
 
 
 def fetch_pinned(name: str, urls: Sequence[str], sha256: str, what: str) -> Path:
@@ -64,7 +69,8 @@ def fetch_pinned(name: str, urls: Sequence[str], sha256: str, what: str) -> Path
     failures = []
     for url in urls:
         try:
-            download(url, cached, check=check)
+            # Offline, a command that can do without the file should not wait for it.
+            download(url, cached, check=check, wait_for_server=False)
         except DownloadFailed as failure:
             failures.append(f"  {url}: {failure.reason}\n")
         else:

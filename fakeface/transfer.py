@@ -18,11 +18,14 @@ from fakeface import download
 from fakeface.disk import require_space
 from fakeface.download import CACHE_ADVICE, Address, Damaged, DownloadFailed
 
+UNREACHABLE = "the server could not be reached"
 LONGEST_RETRY_AFTER = 60
 TRANSIENT_STATUSES = (408, 416, 429, 500, 502, 503, 504)
 
 
-def transfer(url: Address, target: Path, check: Callable[[Path], None], progress: bool) -> None:
+def transfer(
+    url: Address, target: Path, check: Callable[[Path], None], progress: bool, wait_for_server: bool
+) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     lock = FileLock(target.with_name(f".{target.name}.lock"))
     try:
@@ -32,7 +35,7 @@ def transfer(url: Address, target: Path, check: Callable[[Path], None], progress
         lock.acquire()
     try:
         if not target.exists():
-            _Transfer(url, target, progress).complete(check)
+            _Transfer(url, target, progress).complete(check, wait_for_server)
     finally:
         lock.release()
 
@@ -51,7 +54,7 @@ class _Transfer:
         self.part.unlink(missing_ok=True)
         self.version.unlink(missing_ok=True)
 
-    def complete(self, check: Callable[[Path], None]) -> None:
+    def complete(self, check: Callable[[Path], None], wait_for_server: bool) -> None:
         waits, furthest, damaged_before = iter(download.RETRY_WAITS), self.received(), False
         while True:
             status, asked_wait = None, 0
@@ -71,6 +74,8 @@ class _Transfer:
             # A malformed address or redirect escapes requests as one of the last two.
             except (requests.RequestException, urllib3.exceptions.HTTPError, ValueError) as error:
                 reason, transient = _describe(error)
+                if reason == UNREACHABLE and not (wait_for_server or furthest):
+                    transient = False
             else:
                 self.part.replace(self.target)
                 self.discard()
@@ -153,11 +158,11 @@ def _describe(error: Exception) -> tuple[str, bool]:
     if isinstance(error, requests.exceptions.SSLError) and "certificate" in text:
         return "the server's certificate could not be verified", False
     if isinstance(error, requests.ConnectTimeout):
-        return "the server could not be reached", True
+        return UNREACHABLE, True
     if isinstance(error, requests.Timeout) or "read timed out" in text:
         return f"the server sent nothing for {download.STALL_SECONDS:g} s", True
     if isinstance(error, requests.exceptions.ChunkedEncodingError) or "aborted" in text:
         return "the connection was cut", True
     if isinstance(error, requests.ConnectionError):
-        return "the server could not be reached", True
+        return UNREACHABLE, True
     return "the address, or the server's answer to it, is not valid", False

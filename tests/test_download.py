@@ -2,6 +2,7 @@ import datetime
 import hashlib
 import random
 import shutil
+import socket
 import ssl
 import subprocess
 import sys
@@ -147,6 +148,15 @@ def test_a_pinned_file_that_cannot_be_had_says_what_to_put_where(server):
     with pytest.raises(UserError, match=r"(?s)SHA-256.*a/file\.bin.*FAKEFACE_DATA"):
         pinned(server, "/file")
     assert not list(user_cache().rglob("file.bin*"))
+
+
+def test_a_pinned_file_does_not_wait_for_a_server_that_is_not_there(server, capsys):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{deaf.getsockname()[1]}/file"
+        with pytest.raises(UserError, match="could not be reached"):
+            fetch_pinned("file.bin", [url], SHA256, "the file")
+    assert "trying again" not in capsys.readouterr().err
 
 
 def test_the_data_folder_comes_first_and_is_checked(server, tmp_path, monkeypatch):
