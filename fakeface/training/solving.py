@@ -60,7 +60,7 @@ class ChunkedFit:
         coefficients, bias = self.recipe.fit(
             self.recipe.kernel(kernels), experts, errors, experts - suits
         )
-        step = self.chunks**-0.5
+        step = self.chunks**-0.25
         self.bias += step * bias
         for block in self.blocks:
             share = step * self.recipe.mix[block.group] / self.spreads[block.group]
