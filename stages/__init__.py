@@ -9,6 +9,13 @@ import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
+from importlib.util import find_spec
+
+if not all(map(find_spec, ("dvc", "pydantic", "tensorflow"))):
+    sys.exit(
+        f"\nERROR: The stages call `python`, and here that is {sys.executable}, which lacks their "
+        "packages. Activate fakeface's environment, or put its bin folder first on the PATH."
+    )
 
 from fakeface.disk import describe_failure, require_space
 from fakeface.errors import UserError

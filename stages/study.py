@@ -78,6 +78,7 @@ def copy_pipeline(root: Path) -> None:
         dvc(root, "init", "--no-scm", "--quiet")
         dvc(root, "config", "core.analytics", "false")
         dvc(root, "config", "core.check_update", "false")
+    dvc(root, "config", "cache.type", "hardlink,copy")
     dvc(root, "cache", "dir", output(sys.executable, "-m", "dvc", "cache", "dir"))
 
 

@@ -91,3 +91,12 @@ def test_from_init_to_a_prediction_with_own_data_and_an_own_model(scripts, tmp_p
     line = json.loads(shell(f"{scripts}/fakeface predict '{model}' photos/real/0.png --json"))
     assert line["path"] == "photos/real/0.png"
     assert 0 <= line["fake_probability"] <= 1
+
+
+def test_a_stage_under_another_python_says_what_to_do(tmp_path):
+    venv.create(tmp_path, symlinks=True)
+    command = [tmp_path / "bin/python", "-m", "stages.check_names"]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert "Activate fakeface's environment" in done.stderr
+    assert "Traceback" not in done.stderr
