@@ -15,7 +15,7 @@ from fakeface.data.images import resize
 from fakeface.data.packed import Packed
 from fakeface.models.pretrained import weights_files
 from fakeface.models.statistics import GATE_SHARPNESS
-from fakeface.models.texture import EXPERTS, TEXTURE, TextureSettings
+from fakeface.models.texture import DEPTHS, EXPERTS, TEXTURE, TextureSettings
 from fakeface.training.ridge import FOLDS, Recipe
 from fakeface.training.runtime import choose_runtime
 from fakeface.training.settings import DeviceSettings
@@ -65,17 +65,19 @@ def main() -> None:
     degraded = [change(image) for change in DEGRADED.values() for image in images]
     features = np.vstack([features, extractor.features(degraded, len(degraded), random)])
     kernels = kernels_of(features, blocks)
+    early = kernels_of(features, blocks[: sum(DEPTHS[:-1])])[0]
     for block in blocks:
         block.whitening = None
 
     recipe, one_expert = RECIPES[0], np.ones((len(views), 1), np.float32)
+    whole_only = replace(recipe, mix=(1,))
     variants = {
         "whole model": (recipe, kernels, experts),
         "no whitening": (recipe, kernels_of(features, blocks), experts),
         "one expert for all views": (recipe, kernels, one_expert),
         "no further views": (recipe, kernels, one_expert[: len(labels)]),
-        "ResNet only": (replace(recipe, mix=(1, 0, 0, 0)), kernels, experts),
-        "EfficientNet only": (replace(recipe, mix=(0, 0.64, 0.18, 0.18)), kernels, experts),
+        "no features of the face's parts": (whole_only, kernels[:1], experts),
+        "nor the third stage": (whole_only, [early], experts),
         "the recipe for retouching": (RECIPES[1], kernels, experts),
     }
     print(f"| variant | clean | {' | '.join(DEGRADED)} |\n|---|{'---:|' * (1 + len(DEGRADED))}")

@@ -8,8 +8,8 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from pathlib import Path
 from importlib.util import find_spec
+from pathlib import Path
 
 if not all(map(find_spec, ("dvc", "pydantic", "tensorflow"))):
     sys.exit(
