@@ -4,6 +4,7 @@ from pathlib import Path
 
 PARAMS = Path("params.yaml")
 NAMES_CHECKED = Path("data/names_checked")
+SOURCES = Path("data/sources")
 REPORT = Path("report")
 STUDIES = Path("studies")
 
@@ -13,17 +14,17 @@ def videos(name: str) -> Path:
 
 
 def source(dataset: str) -> Path:
-    return Path("data/sources", dataset)
+    return SOURCES / dataset
 
 
 def listing(dataset: str) -> Path:
     """The fingerprint of a user's folder."""
-    return Path("data/sources", f"{dataset}.listing")
+    return SOURCES / f"{dataset}.listing"
 
 
 def added_source(dataset: str) -> Path:
     """Where the source that `fakeface add` has made waits for the pipeline."""
-    return Path("data/sources", f"{dataset}.added")
+    return SOURCES / f"{dataset}.added"
 
 
 def split_table(dataset: str) -> Path:

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
+from threadpoolctl import threadpool_limits
 
 from fakeface.data.images import UnreadableImage, decode
 
@@ -41,6 +42,7 @@ def join(sets: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return connected_components(links, directed=False)[1][sets]
 
 
+@threadpool_limits.wrap(limits=1)  # the products are too small to share among cores
 def same_picture(thumbnails: np.ndarray, pictures: np.ndarray, families: np.ndarray) -> np.ndarray:
     """A number per image, shared by copies. `pictures` numbers the copies already known.
 

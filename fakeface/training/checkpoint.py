@@ -28,10 +28,14 @@ class Progress:
 
 def fingerprint(settings: object, inputs: Iterable[Path]) -> str:
     """Differs whenever anything differs that could change the result."""
-    parts = ("data", "models", "training")
+    parts = ("data", "inference", "models", "training")
     code = [file for part in parts for file in (PACKAGE / part).rglob("*.py")]
-    files = [sha256_of(file) for file in (*sorted(code), *inputs)]
-    libraries = [version(name) for name in ("keras", "numpy")]
+    # An array of images follows from the files beside it, and may take minutes to read.
+    files = [
+        file.stat().st_mtime_ns if file.suffix == ".npy" else sha256_of(file)
+        for file in (*sorted(code), *inputs)
+    ]
+    libraries = [version(name) for name in ("keras", "numpy", "openvino")]
     libraries.append(import_module(keras.backend.backend()).__version__)
     return hashlib.sha256(repr((settings, files, libraries)).encode()).hexdigest()[:20]
 

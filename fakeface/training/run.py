@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from fakeface.data.packed import Packed
-from fakeface.files import sha256_of, write_json, write_table
+from fakeface.files import replacing, sha256_of, write_json, write_table
 from fakeface.inference.card import WEIGHTS, save_card
 from fakeface.models.pretrained import weights_files
 from fakeface.models.registry import spec_of
@@ -70,8 +70,8 @@ def train(
     }
     if weights:  # a card gets shared, so it names none of its owner's folders
         card["settings"]["weights"] = Path(card["settings"]["weights"]).name
-    model_folder.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(checkpoint.folder / WEIGHTS, model_folder / WEIGHTS)
+    with replacing(model_folder / WEIGHTS) as unfinished:
+        shutil.copyfile(checkpoint.folder / WEIGHTS, unfinished)
     save_card(card, model_folder)
     checkpoint.remove()
 

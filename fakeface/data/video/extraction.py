@@ -1,6 +1,5 @@
 """Extracts the frames of labelled clips, treating a video and its fakes alike."""
 
-import threading
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
@@ -11,18 +10,21 @@ from typing import TypeVar
 from pydantic import Field
 from tqdm import tqdm
 
-from fakeface.data.faces import FaceDetector, yunet_file
+from fakeface import paths
+from fakeface.data.faces import thread_detector, yunet_file
 from fakeface.data.parallel import run_ahead
 from fakeface.data.source import Item
 from fakeface.data.video.clips import Clip
 from fakeface.data.video.pictures import Pictures, face_pictures, whole_pictures
 from fakeface.data.video.reading import UnreadableVideo, Video
 from fakeface.data.video.tracking import Track, forged_face, people_among, real_face, spread
+from fakeface.disk import require_space
 from fakeface.errors import UserError
 from fakeface.params import Settings
 
 T = TypeVar("T")
 R = TypeVar("R")
+PIXELS_PER_BYTE = 5  # of a smooth frame as JPEG; one with more detail takes more
 MAX_WORKERS = 16  # each holds a decoder's frames
 
 
@@ -59,7 +61,6 @@ class Extraction:
         self._skip_unreadable = skip_unreadable
         self._unreadable: dict[str, str] = {}
         self._videos: dict[str, Video] = {}
-        self._thread = threading.local()
 
     def items(self) -> Iterator[Item]:
         if self._sampling.crop_faces:
@@ -72,8 +73,12 @@ class Extraction:
                 self._unreadable[clip.name] = str(error)
         self._report_unreadable()
 
+        jobs = list(self._jobs())
+        pixels = sum(len(job.numbers) for job in jobs) * self._sampling.size**2
+        advice = "Free some space, or take fewer frames with `every` or `max_frames`."
+        require_space(paths.SOURCES, pixels // PIXELS_PER_BYTE, advice)
         forged: dict[str, list[Track]] = defaultdict(list)
-        for job, extracted in _in_parallel(self._extract, list(self._jobs()), "Extracting frames"):
+        for job, extracted in _in_parallel(self._extract, jobs, "Extracting frames"):
             try:
                 yield from self._kept_items(job, extracted.result(), forged)
             except UnreadableVideo as error:
@@ -105,10 +110,8 @@ class Extraction:
         video, sampling = self._videos[job.clip.name], self._sampling
         if not sampling.crop_faces:
             return Extracted(whole_pictures(video, job.numbers, job.aspect, sampling.size))
-        if not hasattr(self._thread, "detector"):
-            self._thread.detector = FaceDetector()
         pictures, tracks = face_pictures(
-            video, job.numbers, self._thread.detector, sampling.margin, sampling.size
+            video, job.numbers, thread_detector(), sampling.margin, sampling.size
         )
         people = people_among(tracks)
         if job.clip.label == "real" or len(people) < 2:
