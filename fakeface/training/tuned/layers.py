@@ -125,7 +125,7 @@ class Head(Tuned):
     def call(self, x: tf.Tensor) -> tf.Tensor:
         kernel, bias = raw(self.stock[0].kernel), raw(self.stock[0].bias)
         pairs = math.gcd(kernel.shape[0], 16)  # a row of one pair does not vectorise
-        contrasts = np.kron(np.eye(pairs, dtype="f4"), np.float32([[-1], [1]]))
+        contrasts = np.kron(np.eye(pairs), [[-1], [1]]).astype(np.float32)
         weights = self.narrow(tf.reshape(tf.reshape(kernel, (-1, 2 * pairs)) @ contrasts, (1, -1)))
         logits = tf.matmul(self.narrow(x), weights, transpose_b=True)
         return self.narrow(tf.cast(logits, tf.float32) + (bias[1] - bias[0]))
