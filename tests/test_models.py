@@ -34,7 +34,7 @@ LEARNABLE = {
     "darknet53": 41_609_928 - 1025 * 998,
     "efficientnet_b0": 5_288_548 - 1281 * 998,
     "mobilenet_v2_transfer": 3_504_872 - 1281 * 1000 + 1281 * 128 + 129,
-    "texture": 5_456_488,
+    "texture": 8_547_944,
 }
 
 

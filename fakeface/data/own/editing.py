@@ -9,6 +9,7 @@ from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
+from ruamel.yaml.representer import RoundTripRepresenter
 
 
 def with_entry(text: str, table: str, name: str, value: dict[str, Any]) -> str:
@@ -92,8 +93,15 @@ def _newline(text: str) -> str:
     return "\r\n" if "\r\n" in text else "\n"
 
 
+class _Quoting(RoundTripRepresenter):
+    def represent_scalar(self, tag: Any, value: Any, style: Any = None, anchor: Any = None) -> Any:
+        """Where ruamel's C parser is installed, DVC refuses a bare colon between braces."""
+        return super().represent_scalar(tag, value, "'" if ":" in value else style, anchor)
+
+
 def _inline(value: object) -> str:
     yaml, stream = YAML(pure=True), io.StringIO()
+    yaml.Representer = _Quoting
     yaml.default_flow_style, yaml.width = True, 1 << 20
     yaml.dump(value, stream)
     return stream.getvalue().strip()
