@@ -57,7 +57,7 @@ def percentages(by_epoch: pd.Series) -> str:
     return ", ".join(f"{accuracy:.1%}" for accuracy in by_epoch)
 
 
-def rows(smoke: bool = False, trials: int = 3, per_class: int = 112) -> Iterator[Row]:
+def rows(smoke: bool = False, trials: int = 3, per_class: int = 225) -> Iterator[Row]:
     if find_copy(SLUG) is None:
         raise UserError(f"The headline needs a copy of Kaggle's {SLUG} under FAKEFACE_DATA.")
     size, trials, per_class, test = (32, 1, 8, 4) if smoke else (224, trials, per_class, 129)
