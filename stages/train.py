@@ -1,6 +1,11 @@
 """Trains one model on one data set."""
 
+from contextlib import suppress
+
 from fakeface import params, paths
+from fakeface.errors import UserError
+from fakeface.inference.network import Network
+from fakeface.models import keras
 from fakeface.models.registry import spec_of
 from fakeface.training.run import train
 from fakeface.training.settings import TrainingSettings
@@ -17,6 +22,9 @@ def main(dataset: str, model: str) -> None:
         run_folder=paths.run(dataset, model),
         checkpoints=paths.checkpoint(dataset, model),
     )
+    if keras.backend.backend() == "tensorflow":
+        with suppress(UserError):  # `predict` will say so, and the training must not be lost
+            Network(paths.model(dataset, model))  # compiled now, the first `predict` starts at once
 
 
 if __name__ == "__main__":

@@ -1,8 +1,8 @@
-"""Runs a frozen graph on the CPU in OpenVINO, one image on each core."""
+"""Runs a frozen graph on the CPU in OpenVINO, with images of their own on each core."""
 
 import sys
 from collections.abc import Iterable, Iterator
-from itertools import count
+from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]
 import openvino  # noqa: E402
 
+BATCH_SIZE = 8  # for a graph that takes any number of images
 VERSION = openvino.get_version()
 PRECISIONS = {"float32": "f32", "bfloat16": "bf16"}
 THROUGHPUT = {"PERFORMANCE_HINT": "THROUGHPUT", "ENABLE_CPU_PINNING": False}
@@ -19,6 +20,7 @@ THROUGHPUT = {"PERFORMANCE_HINT": "THROUGHPUT", "ENABLE_CPU_PINNING": False}
 class Engine:
     def __init__(self, compiled: Any) -> None:
         self._compiled = compiled
+        self._batch_size = BATCH_SIZE if compiled.input().partial_shape.is_dynamic else 1
         workers = compiled.get_property("OPTIMAL_NUMBER_OF_INFER_REQUESTS")
         self._requests = [compiled.create_infer_request() for _ in range(2 * workers)]
 
@@ -37,14 +39,15 @@ class Engine:
     def outputs(self, images: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
         """Each image's output, in order. The next images are at work while one is used."""
         running: list[Any] = []
+        stream, requests = iter(images), cycle(self._requests)
         try:
-            for turn, image in zip(count(), images):
+            while batch := list(islice(stream, self._batch_size)):
                 if len(running) == len(self._requests):
-                    yield result_of(running.pop(0))
-                running.append(self._requests[turn % len(self._requests)])
-                running[-1].start_async(np.ascontiguousarray(image[None]))
+                    yield from results_of(running.pop(0))
+                running.append(next(requests))
+                running[-1].start_async(np.stack(batch))
             while running:
-                yield result_of(running.pop(0))
+                yield from results_of(running.pop(0))
         finally:
             for request in running:
                 request.wait()
@@ -53,6 +56,6 @@ class Engine:
         return np.array([output[0] for output in self.outputs(images)], np.float32)
 
 
-def result_of(request: Any) -> np.ndarray:
+def results_of(request: Any) -> np.ndarray:
     request.wait()
-    return request.get_output_tensor().data[0].copy()
+    return request.get_output_tensor().data.copy()

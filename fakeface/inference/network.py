@@ -48,7 +48,14 @@ def compiled(folder: Path, precision: str) -> Engine:
 
     from fakeface.inference.freezing import frozen  # isort: skip
 
-    return frozen(load_model(folder), precision)
+    model = load_model(folder)
+    try:
+        return frozen(model, precision)
+    except RuntimeError as error:
+        raise UserError(
+            f"OpenVINO cannot run the model in {folder}. Build it of other layers, or load it with "
+            f"fakeface.models.store.load_model. OpenVINO says: {error}"
+        ) from error
 
 
 def keep(engine: Engine, file: Path) -> None:
