@@ -6,7 +6,14 @@ import pytest
 from pictures import encode, picture
 from PIL import Image
 
-from fakeface.data.images import UnreadableImage, decode, is_clutter, resize
+from fakeface.data.images import (
+    MAX_BYTES,
+    UnreadableImage,
+    decode,
+    is_clutter,
+    read_image_file,
+    resize,
+)
 
 RGB = picture(0)[:48]
 GREY = RGB[..., 0]
@@ -84,3 +91,10 @@ def test_resize_is_antialiased_and_leaves_the_right_size_alone():
 def test_clutter():
     assert all(map(is_clutter, ["a/.DS_Store", "a/._b.jpg", "THUMBS.DB", "__MACOSX/a/b.jpg"]))
     assert not any(map(is_clutter, ["a/b._c.jpg", "thumbs/a.jpg"]))
+
+
+def test_a_huge_file_is_refused_unread(tmp_path):
+    with (tmp_path / "huge.jpg").open("wb") as file:
+        file.truncate(MAX_BYTES + 1)
+    with pytest.raises(UnreadableImage, match="1 GiB"):
+        read_image_file(tmp_path / "huge.jpg")

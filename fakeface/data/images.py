@@ -12,6 +12,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF")
 IMAGE_SUFFIXES = frozenset({".jpg", ".jpeg", ".jfif", ".png", ".webp", ".bmp", ".tif", ".tiff"})
 MAX_MEGAPIXELS = 120  # admits the 108-megapixel photos of phones
+MAX_BYTES = 1 << 30  # more than that many pixels take, uncompressed at 16 bits
 SIGNATURE = re.compile(rb"\xff\xd8\xff|\x89PNG|RIFF....WEBP|BM....\0{4}|II\*\0|MM\0\*", re.DOTALL)
 CLUTTER = frozenset({".ds_store", "thumbs.db", "desktop.ini", "__macosx", "@eadir"})
 
@@ -43,6 +44,12 @@ class UnreadableImage(Exception):
 def is_clutter(path: PurePath | str) -> bool:
     """Whether an operating system, not the user, put this file there."""
     return any(part.startswith("._") or part in CLUTTER for part in str(path).lower().split("/"))
+
+
+def read_image_file(path: Path) -> bytes:
+    if path.stat().st_size > MAX_BYTES:
+        raise UnreadableImage("over the limit of 1 GiB for an image")
+    return path.read_bytes()
 
 
 def looks_like_image(path: Path) -> bool:

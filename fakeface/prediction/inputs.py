@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,7 +17,6 @@ UNSUPPORTED_SUFFIXES = frozenset(
 )
 VIDEO_START = re.compile(rb"\x1a\x45\xdf\xa3|RIFF....AVI |....ftyp", re.DOTALL)
 HEAT_MAP_NAME = re.compile(r".+\.heat(-\d+)?\.png")
-MAX_IMAGE_BYTES = 1 << 30
 
 
 class UnreadableFile(Exception):
@@ -46,12 +46,9 @@ def list_inputs(paths: Iterable[str | os.PathLike[str]]) -> Listing:
 
 def is_video(path: Path) -> bool:
     """By content first, since extensions are often wrong. Raises for what is neither."""
-    status = path.stat()
-    if not path.is_file():
+    if not stat.S_ISREG(path.stat().st_mode):
         raise UnreadableFile("not a regular file")
     if looks_like_image(path):
-        if status.st_size > MAX_IMAGE_BYTES:
-            raise UnreadableFile("over the limit of 1 GiB for an image")
         return False
     with path.open("rb") as file:
         start = file.read(32)

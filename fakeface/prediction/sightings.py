@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
-from fakeface.data.images import decode, open_image
+from fakeface.data.images import decode, open_image, read_image_file
 from fakeface.prediction.framing import Framer
 from fakeface.prediction.views import View
 
@@ -21,7 +21,7 @@ class Sightings:
 
 
 def in_image(path: Path, framer: Framer) -> Sightings:
-    content = path.read_bytes()
+    content = read_image_file(path)
     header = open_image(content)
     with _one_large_image if header.width * header.height > LARGE_PIXELS else nullcontext():
         return Sightings([{0: view} for view in framer.views(decode(content))])

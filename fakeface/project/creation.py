@@ -7,12 +7,12 @@ import sys
 from collections.abc import Collection
 from pathlib import Path
 
+from fakeface.data.own.names import some
 from fakeface.errors import UserError
 from fakeface.files import replacing
 from fakeface.project.own_copy import trust
 from fakeface.project.template import CONFIG, IGNORE_LISTS, template
 
-NAMES_SHOWN = 5
 STAND_IN = {"user.name": "fakeface", "user.email": "fakeface@localhost"}
 
 
@@ -26,7 +26,7 @@ def create(root: Path) -> str:
     shared = [name for name in (CONFIG, *IGNORE_LISTS) if (root / name).is_file()]
     if taken := [n for n in files if n not in shared and not fits(root / n, files[n])]:
         raise UserError(
-            f"{root} already has other files in the place of {listed(taken)}. Nothing was changed. "
+            f"{root} already has other files in the place of {some(map(str, taken))}. Nothing was changed. "
             f"Name a new folder, such as {root / 'detector'}."
         )
     root.mkdir(parents=True, exist_ok=True)
@@ -65,11 +65,6 @@ def nearest_existing(path: Path) -> Path:
     return next(place for place in (path, *path.parents) if os.path.lexists(place))
 
 
-def listed(names: Collection[Path | str]) -> str:
-    more = f" and {len(names) - NAMES_SHOWN} more" if len(names) > NAMES_SHOWN else ""
-    return ", ".join(map(str, list(names)[:NAMES_SHOWN])) + more
-
-
 def append_missing_lines(file: Path, content: bytes) -> bool:
     present = file.read_bytes()
     missing = [line for line in content.splitlines() if line not in present.splitlines()]
@@ -85,7 +80,7 @@ def ensure_repository(root: Path, names: Collection[Path]) -> None:
     ignored = call(root, "git", "check-ignore", *names).stdout.splitlines() if inside else []
     if ignored and (root / ".git").exists():
         raise UserError(
-            f"Git ignores {listed(ignored)} in {root}, and DVC needs those tracked. Nothing was "
+            f"Git ignores {some(ignored)} in {root}, and DVC needs those tracked. Nothing was "
             f"changed. Name a new folder, such as {root / 'detector'}."
         )
     if ignored or not inside:

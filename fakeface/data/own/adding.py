@@ -132,7 +132,7 @@ def _existing(path: Path) -> Path:
 
 
 def _check_place(folder: Path) -> None:
-    sources = paths.source("").resolve()
+    sources = paths.SOURCES.resolve()
     if sources.is_relative_to(folder.resolve()) or folder.resolve().is_relative_to(sources):
         raise UserError(
             f"{folder} overlaps {sources}, which the pipeline overwrites. "

@@ -6,14 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from fakeface.data.images import UnreadableImage, decode, open_image
+from fakeface.data.images import UnreadableImage, decode, open_image, read_image_file
 from fakeface.data.own.layout import is_video
 from fakeface.data.own.scenes import clip_thumbnails
 from fakeface.data.parallel import run_ahead
 from fakeface.data.similarity import SIDE, grey_thumbnail
 from fakeface.data.video.reading import UnreadableVideo, Video
-
-MAX_IMAGE_BYTES = 1 << 30  # more than 120 megapixels take, uncompressed at 16 bits
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,9 +46,7 @@ def _look(folder: Path, name: str) -> Look:
         video = Video(path)
         side = max(video.width, video.height)
         return Look(clip_thumbnails(video), video.width / video.height, side, video.length)
-    if path.stat().st_size > MAX_IMAGE_BYTES:
-        raise UnreadableImage("over the limit of 1 GB for an image")
-    content = path.read_bytes()
+    content = read_image_file(path)
     rgb = decode(content, at_least=2 * SIDE)
     return Look(
         grey_thumbnail(rgb)[None], rgb.shape[1] / rgb.shape[0], max(open_image(content).size)
