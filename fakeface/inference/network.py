@@ -8,6 +8,7 @@ import numpy as np
 
 from fakeface import hardware
 from fakeface.cache import user_cache
+from fakeface.errors import UserError
 from fakeface.files import replacing, sha256_of
 from fakeface.inference.card import CARD, read_card, weights_file
 from fakeface.inference.engine import VERSION, Engine

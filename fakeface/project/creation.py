@@ -26,8 +26,8 @@ def create(root: Path) -> str:
     shared = [name for name in (CONFIG, *IGNORE_LISTS) if (root / name).is_file()]
     if taken := [n for n in files if n not in shared and not fits(root / n, files[n])]:
         raise UserError(
-            f"{root} already has other files in the place of {some(map(str, taken))}. Nothing was changed. "
-            f"Name a new folder, such as {root / 'detector'}."
+            f"{root} already has other files in the place of {some(map(str, taken))}. "
+            f"Nothing was changed. Name a new folder, such as {root / 'detector'}."
         )
     root.mkdir(parents=True, exist_ok=True)
     notes = [f"Created a pipeline in {root.resolve()}."]
