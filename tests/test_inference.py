@@ -9,7 +9,7 @@ from conftest import ROOT
 from modelling import pictures
 
 from fakeface.cache import user_cache
-from fakeface.files import read_json
+from fakeface.files import read_json, write_json
 from fakeface.inference import network
 from fakeface.inference.network import Network
 
@@ -29,6 +29,13 @@ def test_a_second_start_needs_neither_keras_nor_telemetry(folder):
         "print([m for m in ('keras', 'tensorflow', 'openvino_telemetry') if sys.modules.get(m)])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
+
+
+@pytest.mark.parametrize("precision", ["float32", "bfloat16"])
+def test_a_cached_graph_gives_the_same_bits(folder, precision):
+    write_json(folder / "card.json", read_json(folder / "card.json") | {"precision": precision})
+    fresh, cached = (Network(folder).logits(IMAGES) for _ in range(2))
+    np.testing.assert_array_equal(cached, fresh)
 
 
 def test_other_weights_and_a_damaged_cache_are_compiled_anew(folder, monkeypatch):

@@ -26,12 +26,12 @@ class Engine:
 
     @classmethod
     def compile(cls, graph_file: str, precision: str) -> "Engine":
-        options = THROUGHPUT | {"INFERENCE_PRECISION_HINT": PRECISIONS[precision]}
-        return cls(openvino.Core().compile_model(graph_file, "CPU", options))
+        return cls(openvino.Core().compile_model(graph_file, "CPU", options(precision)))
 
     @classmethod
-    def from_bytes(cls, content: bytes) -> "Engine":
-        return cls(openvino.Core().import_model(content, "CPU", THROUGHPUT))
+    def from_bytes(cls, content: bytes, precision: str) -> "Engine":
+        """The bytes do not keep the precision."""
+        return cls(openvino.Core().import_model(content, "CPU", options(precision)))
 
     def to_bytes(self) -> bytes:
         return self._compiled.export_model().getvalue()
@@ -54,6 +54,10 @@ class Engine:
 
     def logits(self, images: np.ndarray) -> np.ndarray:
         return np.array([output[0] for output in self.outputs(images)], np.float32)
+
+
+def options(precision: str) -> dict[str, object]:
+    return THROUGHPUT | {"INFERENCE_PRECISION_HINT": PRECISIONS[precision]}
 
 
 def results_of(request: Any) -> np.ndarray:

@@ -24,7 +24,7 @@ class Network:
         self.precision = "bfloat16" if narrow else "float32"
         kept = user_cache() / "compiled" / fingerprint(folder)
         try:
-            self._engine = Engine.from_bytes(kept.read_bytes())
+            self._engine = Engine.from_bytes(kept.read_bytes(), self.precision)
         except (OSError, RuntimeError):
             self._engine = compiled(folder, self.precision)
             with suppress(OSError):  # without a cache, the next start is only slower
