@@ -12,6 +12,7 @@ from fakeface.disk import NO_ROOM
 if TYPE_CHECKING:
     import pandas as pd
 
+PACKAGE = Path(__file__).parent
 TEXT_COLUMNS = ("path", "label", "group", "split", "official_split", "video", "method", "sha256")
 
 
@@ -59,3 +60,9 @@ def read_table(path: Path) -> "pd.DataFrame":
 def sha256_of(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def code_digest(*patterns: str) -> str:
+    """Of the package's files that match, for what is kept only as long as its code stays."""
+    code = sorted(file for pattern in patterns for file in PACKAGE.glob(pattern))
+    return hashlib.sha256("".join(map(sha256_of, code)).encode()).hexdigest()

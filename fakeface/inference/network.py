@@ -9,11 +9,10 @@ import numpy as np
 from fakeface import hardware
 from fakeface.cache import user_cache
 from fakeface.errors import UserError
-from fakeface.files import replacing, sha256_of
+from fakeface.files import code_digest, replacing, sha256_of
 from fakeface.inference.card import CARD, read_card, weights_file
 from fakeface.inference.engine import VERSION, Engine
 
-PACKAGE = Path(__file__).parent.parent
 GRAPHS_KEPT = 16
 
 
@@ -36,12 +35,10 @@ class Network:
 
 
 def fingerprint(folder: Path) -> str:
-    code = sorted(
-        file for part in ("inference", "models") for file in (PACKAGE / part).glob("*.py")
-    )
-    files = [sha256_of(file) for file in (weights_file(folder), folder / CARD, *code)]
+    code = code_digest("inference/*.py", "models/*.py")
+    files = [sha256_of(file) for file in (weights_file(folder), folder / CARD)]
     machine = hardware.cpu_name(), hardware.cpu_facts().get("flags")
-    return hashlib.sha256(repr((files, VERSION, machine)).encode()).hexdigest()[:32]
+    return hashlib.sha256(repr((code, files, VERSION, machine)).encode()).hexdigest()[:32]
 
 
 def compiled(folder: Path, precision: str) -> Engine:

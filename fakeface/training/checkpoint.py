@@ -13,9 +13,7 @@ from typing import Any
 import keras
 import numpy as np
 
-from fakeface.files import replacing, sha256_of
-
-PACKAGE = Path(__file__).parent.parent
+from fakeface.files import code_digest, replacing, sha256_of
 
 
 @dataclass
@@ -28,16 +26,14 @@ class Progress:
 
 def fingerprint(settings: object, inputs: Iterable[Path]) -> str:
     """Differs whenever anything differs that could change the result."""
-    parts = ("data", "inference", "models", "training")
-    code = [file for part in parts for file in (PACKAGE / part).rglob("*.py")]
+    code = code_digest(*(f"{part}/**/*.py" for part in ("data", "inference", "models", "training")))
     # An array of images follows from the files beside it, and may take minutes to read.
     files = [
-        file.stat().st_mtime_ns if file.suffix == ".npy" else sha256_of(file)
-        for file in (*sorted(code), *inputs)
+        file.stat().st_mtime_ns if file.suffix == ".npy" else sha256_of(file) for file in inputs
     ]
     libraries = [version(name) for name in ("keras", "numpy", "openvino")]
     libraries.append(import_module(keras.backend.backend()).__version__)
-    return hashlib.sha256(repr((settings, files, libraries)).encode()).hexdigest()[:20]
+    return hashlib.sha256(repr((settings, code, files, libraries)).encode()).hexdigest()[:20]
 
 
 class Checkpoint:
