@@ -22,7 +22,8 @@ from fakeface.report.write import write_report
 from fakeface.selection import Selection
 from stages import run
 
-PIPELINE = ("fakeface", "stages", "dvc.yaml", "data/dvc.yaml", ".dvcignore")
+PIPELINE = ("fakeface", "stages", "dvc.yaml", "data/dvc.yaml", ".dvcignore", ".dvc/config")
+LOCAL_CONFIG = Path(".dvc/config.local")  # `fakeface init` may have turned analytics off there
 
 
 class Study(params.Settings):
@@ -74,12 +75,11 @@ def copy_pipeline(root: Path) -> None:
             shutil.copytree(part, root / part)
         else:
             shutil.copyfile(part, root / part)
-    if not (root / ".dvc").exists():
-        dvc(root, "init", "--no-scm", "--quiet")
-        dvc(root, "config", "core.analytics", "false")
-        dvc(root, "config", "core.check_update", "false")
-    dvc(root, "config", "cache.type", "hardlink,copy")
-    dvc(root, "cache", "dir", output(sys.executable, "-m", "dvc", "cache", "dir"))
+    (root / LOCAL_CONFIG).unlink(missing_ok=True)
+    if LOCAL_CONFIG.exists():
+        shutil.copy(LOCAL_CONFIG, root / LOCAL_CONFIG)
+    dvc(root, "config", "--local", "core.no_scm", "true")
+    dvc(root, "cache", "dir", "--local", output(sys.executable, "-m", "dvc", "cache", "dir"))
 
 
 def copy_metrics(cells: Cells, root: Path, folder: Path) -> None:

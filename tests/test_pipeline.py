@@ -185,6 +185,7 @@ def test_a_study_with_video_a_union_and_checks(root):
     assert {"jpeg_75", "downscale_0_5", "blur_1", "noise_5", "crop_0_1"} <= set(robustness)
 
     pipeline = root / ".studies/tiny"
+    assert sh(pipeline, "dvc", "config", "core.analytics") == "false\n"
     demo, both, again = (
         read_table(pipeline / f"data/splits/{name}.csv").set_index("sha256")["split"]
         for name in ("demo", "both", "again")
