@@ -37,6 +37,7 @@ stages:
         - fakeface/files.py
         - fakeface/data/faces.py
         - fakeface/data/images.py
+        - fakeface/data/messages.py
         - fakeface/data/packing.py
         - fakeface/data/alignment.py
         - fakeface/data/preparation.py
