@@ -10,6 +10,7 @@ export NAME
 .PHONY: repro test study lint check-lock install pins
 
 repro: install
+	$(ACTIVATED) python -m stages.repair
 	$(ACTIVATED) dvc repro
 
 test: install

@@ -21,6 +21,7 @@ from fakeface.report.findings import Cells
 from fakeface.report.write import write_report
 from fakeface.selection import Selection
 from stages import run
+from stages.repair import repair
 
 PIPELINE = ("fakeface", "stages", "dvc.yaml", "data/dvc.yaml", ".dvcignore", ".dvc/config")
 LOCAL_CONFIG = Path(".dvc/config.local")  # `fakeface init` may have turned analytics off there
@@ -47,6 +48,7 @@ def main(name: str) -> None:
     ]
     record = provenance()
     copy_pipeline(root)
+    repair(root)
     for values in runs:
         YAML().dump(values, root / paths.PARAMS)
         dvc(root, "repro")

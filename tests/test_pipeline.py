@@ -96,6 +96,16 @@ def test_a_second_run_does_nothing_and_a_forced_one_gives_the_same_bytes(root):
     assert "shortcut" in (root / f"data/models/demo/{MODEL}/card.md").read_text()
 
 
+def test_a_stage_run_by_hand_never_writes_through_a_link_into_the_cache(root):
+    sh(root, "dvc", "checkout", "--relink")
+    cached = {file: file.stat() for file in (root / ".dvc/cache/files").glob("*/*/*")}
+    assert any(status.st_nlink > 1 for status in cached.values())
+    for stage in read_yaml(root / "dvc.lock")["stages"].values():
+        sh(root, *stage["cmd"].split())
+    for file, before in cached.items():
+        assert (file.stat().st_mtime_ns, file.stat().st_nlink) == (before.st_mtime_ns, 1)
+
+
 def test_an_experiment_reruns_training_only_and_going_back_is_cached(root):
     before = metrics_of(root)
     assert ran(sh(root, "dvc", "exp", "run", "-S", "epochs=5")) == {"train", "evaluate", "report"}
