@@ -106,6 +106,10 @@ def test_checks_are_tabled(study):
     assert transfer["Images left out as seen"] == "120 of faces140k"
 
 
+def test_a_formula_after_a_semicolon_stays_text():
+    assert Table("name", "Title", [{Column("Method"): "a;=1+1"}]).csv() == "Method\na;'=1+1\n"
+
+
 def test_names_stay_text(study):
     rendered = MarkdownIt().enable("table").render((study / "report.md").read_text("utf-8"))
     for page in (rendered, (study / "report.html").read_text("utf-8")):

@@ -2,18 +2,16 @@
 
 import csv
 import json
-import re
 import sys
 import textwrap
 from dataclasses import asdict
 
 from fakeface.prediction.results import Failure, Prediction
+from fakeface.report.table import spreadsheet
 
 TABLE_HEADER = "verdict  p(fake)  path"
 INDENT = " " * TABLE_HEADER.index("path")
 COLUMNS = ("path", "fake_probability", "verdict", "reason", "faces", "scores", "heat_map", "error")
-# A spreadsheet would run a cell that starts like this, and in many countries splits at semicolons.
-FORMULA = re.compile(r'(^|;)([ "]*[=+@-])')
 
 
 def printable(text: str) -> str:
@@ -39,7 +37,7 @@ def print_csv(result: Prediction | Failure) -> None:
         cells["faces"] = len(result.faces) or None
         cells["scores"] = " ".join(_moments(result))
     row = ["" if cells.get(name) is None else printable(str(cells[name])) for name in COLUMNS]
-    csv.writer(sys.stdout, lineterminator="\n").writerow(FORMULA.sub(r"\1'\2", c) for c in row)
+    csv.writer(sys.stdout, lineterminator="\n").writerow(map(spreadsheet, row))
 
 
 def print_table_header() -> None:

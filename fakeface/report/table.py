@@ -18,6 +18,8 @@ LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "[": "{[}",
     "*": "{*}",
 }
+# A spreadsheet would run a cell that starts like this, and in many countries splits at semicolons.
+FORMULA = re.compile(r'(^|;)([ "]*[=+@-])')
 
 
 @dataclass(frozen=True)
@@ -137,4 +139,4 @@ def latex(text: str) -> str:
 
 def spreadsheet(text: str) -> str:
     """A leading apostrophe keeps a spreadsheet from running a name as a formula."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return FORMULA.sub(r"\1'\2", text)
