@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from fakeface.data.images import UnreadableImage, decode
+from fakeface.data.images import UnreadableImage, decode, read_image_file
 from fakeface.data.parallel import run_ahead
 from fakeface.errors import UserError
 from fakeface.inference.card import CARD
@@ -136,7 +136,7 @@ class Detector:
         views = [person.views[number] for person in people if number in person.views]
         maps = {view: heat.evidence(view.pixels, self._network.logits) for view in views}
         if not is_video:
-            return heat.draw(decode(path.read_bytes()), maps)
+            return heat.draw(decode(read_image_file(path)), maps)
         from fakeface.prediction.excerpts import Excerpts  # imports FFmpeg
 
         (frame,) = Excerpts(path).frames([number])
