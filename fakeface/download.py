@@ -41,9 +41,10 @@ def download(
     """Makes `target` exist, whole and checked. Safe to call from several processes at once."""
     if target.exists():
         return
-    from fakeface.transfer import transfer  # slow to import, and mostly the file is there
+    # Slow to import, and mostly the file is there.
+    from fakeface.resumable_download import receive_file
 
-    transfer(url, target, check, progress, wait_for_server)
+    receive_file(url, target, check, progress, wait_for_server)
 
 
 def fetch_pinned(name: str, urls: Sequence[str], sha256: str, what: str) -> Path:

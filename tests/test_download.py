@@ -16,7 +16,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from loopback import serving
 
 from fakeface import download as downloads
-from fakeface import transfer
+from fakeface import resumable_download
 from fakeface.cache import data_folder, user_cache
 from fakeface.download import DownloadFailed, download, fetch_pinned
 from fakeface.errors import UserError
@@ -98,7 +98,7 @@ def test_only_what_may_pass_is_retried(server, fault, tries):
 
 def test_retry_after_is_obeyed(server, monkeypatch):
     waits = []
-    monkeypatch.setattr(transfer, "time", SimpleNamespace(sleep=waits.append))
+    monkeypatch.setattr(resumable_download, "time", SimpleNamespace(sleep=waits.append))
     server.faults["/file"] = [(429, {"Retry-After": "7"})]
     assert get(server) == CONTENT
     assert waits == [7]

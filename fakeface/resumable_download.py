@@ -1,4 +1,4 @@
-"""The transfer behind a download, which resumes and retries.
+"""Receives the bytes of a download, resuming and retrying.
 
 An address can be a secret (a private server, a signed link), and every network error quotes it.
 So failures are described here in our own words, and are never chained to the original.
@@ -23,7 +23,7 @@ LONGEST_RETRY_AFTER = 60
 TRANSIENT_STATUSES = (408, 416, 429, 500, 502, 503, 504)
 
 
-def transfer(
+def receive_file(
     url: Address, target: Path, check: Callable[[Path], None], progress: bool, wait_for_server: bool
 ) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -134,7 +134,7 @@ class _Transfer:
                     total=start + length if length else None,
                     unit="B",
                     unit_scale=True,
-                    disable=not self.progress,
+                    disable=None if self.progress else True,  # None: only in a terminal
                 ) as bar,
             ):
                 for chunk in response.iter_content(1 << 16):
