@@ -45,6 +45,7 @@ stages:
         - fakeface/data/faces.py
         - fakeface/data/ffpp/official.py
         - fakeface/data/images.py
+        - fakeface/data/messages.py
         - fakeface/data/own
         - fakeface/data/similarity.py
         - fakeface/data/source.py
@@ -66,6 +67,7 @@ stages:
         - fakeface/data/kaggle
         - fakeface/data/selection.py
         - fakeface/data/source.py
+        - fakeface/data/walking.py
       params: ["kaggle.${key}", partial_data]
       outs: [{"data/sources/${key}": {cache: false}}]
 
@@ -79,6 +81,7 @@ stages:
       - fakeface/data/ffpp
       - fakeface/data/images.py
       - fakeface/data/selection.py
+      - fakeface/data/walking.py
     params: [ffpp_download, partial_data]
     outs: [{"data/videos/ffpp": {cache: false}}]
 
@@ -94,6 +97,7 @@ stages:
         - fakeface/data/faces.py
         - fakeface/data/ffpp/official.py
         - fakeface/data/images.py
+        - fakeface/data/messages.py
         - fakeface/data/source.py
         - fakeface/data/video
         - fakeface/data/walking.py

@@ -1,10 +1,14 @@
-"""The one kind of error that reaches users as a message, with no traceback."""
+"""The errors that reach users as a message, with no traceback."""
 
 from collections.abc import Collection
 
 
 class UserError(Exception):
     """A problem that the user can fix. The text names the file or setting, and what to do."""
+
+
+class UnreadableFile(Exception):
+    """Of one file among many. The text is the reason, to be shown after the file's name."""
 
 
 def require_known(name: str, known: Collection[str], kind: str) -> None:

@@ -16,7 +16,7 @@ def main(name: str) -> None:
         if part == name or not paths.source(part).is_dir():
             raise UserError(
                 f"mix.{name} names '{part}', which is not another source in "
-                f"{paths.source(part).parent}. Name an entry under kaggle, video or mix."
+                f"{paths.SOURCES}. Name an entry under folder, kaggle, video, mix or union."
             )
         sources[part] = Source(paths.source(part))
     counts = write_mix(mix, sources, partial_data, paths.source(name))["label"].value_counts()

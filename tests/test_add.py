@@ -22,8 +22,10 @@ from fakeface.data.own.editing import with_entry, with_list
 from fakeface.data.own.listing import Place, fingerprint
 from fakeface.data.source import Source
 from fakeface.data.video.reading import Video
+from fakeface.errors import UserError
 from fakeface.files import read_json, read_table
 from fakeface.params import read_yaml
+from stages import import_folder as import_stage
 
 AWKWARD = 'Zoé\'s "photos" [1]* $HOME ${epochs} #a'
 
@@ -126,7 +128,7 @@ def test_params_keep_their_text_and_adding_again_is_safe(add, tmp_path):
     add("one", other, "--replace")
     params = read_yaml(paths.PARAMS)
     assert params["datasets"] == ["one", "two"]
-    assert params["folder"]["one"] == {"path": str(other)}
+    assert params["folder"]["one"] == {"path": str(other), "framed_for": ["photos"]}
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -208,6 +210,27 @@ def test_a_table_may_lie_apart_from_its_files(add, tmp_path):
     assert re.search(r"real0.jpg: in a.csv, line \d+", add("mine", sheet, fails=True))
 
 
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("real/wide.jpg", r"squeezed .* real/wide.jpg is 2.00:1"), ("real/a.mp4", "and videos")],
+)
+def test_a_new_kind_of_file_stops_the_import(add, tmp_path, name, cause):
+    folder = photo_folder(tmp_path / "photos")
+    add("mine", folder)
+    write(folder, {"real/square.jpg": encode(picture(98, side=80))})
+    import_stage.main("mine")
+    if name.endswith(".mp4"):
+        write_video(folder / name, [picture(99)] * 3)
+    else:
+        write(folder, {name: encode(picture(99)[:32])})
+    with pytest.raises(UserError, match=rf"{cause}.*fakeface add mine {folder}"):
+        import_stage.main("mine")
+
+    add("mine", folder, "--whole")
+    import_stage.main("mine")
+    assert len(Source(paths.source("mine")).manifest) == 22
+
+
 def test_a_known_video_layout(add, tmp_path):
     write_demo_videos(tmp_path / "videos", DemoVideos(pairs=4))
     assert "the ffpp layout" in add("mine", tmp_path / "videos", "--whole")
@@ -247,3 +270,18 @@ def test_wide_photos_are_aligned_and_the_faceless_are_named(add, footage, tmp_pa
     assert "no face is found: real/wall.jpg" in printed
     assert sum(counts["real"] for counts in printed_counts(printed).values()) == 5
     assert read_yaml(Path("params.yaml"))["dataset"]["mine"]["resize"]["align"]
+
+
+def test_adding_again_frames_later_wide_photos_and_keeps_the_rest(add, footage, tmp_path):
+    folder = tmp_path / "photos"
+    for number, frames in enumerate(footage):
+        real, fake = (encode(frames[at][:, 40:280]) for at in (0, 9))
+        write(folder, {f"real/{number}.jpg": real, f"fake/{number}.jpg": fake})
+    add("mine", folder)
+    assert not read_yaml(paths.PARAMS)["dataset"]["mine"]["resize"]["align"]
+    set_params({"dataset.mine.resize.size": 64})
+    write(folder, {"real/wide.jpg": encode(footage[0][20])})
+    assert "framed anew" in add("mine", folder)
+    params = read_yaml(paths.PARAMS)
+    assert params["dataset"]["mine"]["resize"] == {"size": 64, "align": True}
+    assert params["folder"]["mine"] == {"path": str(folder)}

@@ -107,6 +107,14 @@ def test_every_broken_video_is_named_or_counted(ffpp):
     assert len(source.manifest) == 3
 
 
+def test_the_names_of_videos_that_are_left_out_stay_text(ffpp, capsys):
+    write_video(real("000"), moving_frames(5))
+    real("\udce9\x1b[2J").touch()
+    (FOLDER / "\udce9\x1b[2J.mp4").touch()
+    extract(skip_unreadable=True)
+    assert capsys.readouterr().out.count(r"\udce9\x1b[2J.mp4") == 2
+
+
 def test_a_listed_video_that_is_absent_is_named(workspace):
     write_video(FOLDER / "a.mp4", moving_frames(5))
     write_json(FOLDER / "metadata.json", {"a.mp4": {"label": "REAL"}, "b.mp4": {"label": "FAKE"}})

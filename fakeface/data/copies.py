@@ -1,6 +1,5 @@
 """A copy of a published set, read the same way from a folder or a zip archive."""
 
-import os
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from fakeface.cache import data_folder
 from fakeface.data.images import is_clutter
+from fakeface.data.walking import walk
 from fakeface.errors import UserError
 
 # What zipfile raises on damaged, encrypted or oddly compressed content.
@@ -32,11 +32,8 @@ def find_copy(slug: str) -> Path | None:
 class FolderCopy:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.names: list[str] = []
-        for parent, _, files in os.walk(path, followlinks=True):
-            inside = Path(parent).relative_to(path).as_posix()
-            names = (f"{inside}/{file}".removeprefix("./") for file in files)
-            self.names += (name for name in names if not is_clutter(name))
+        # What an unreadable folder hides is missed when the images are counted.
+        self.names = list(walk(path, on_error=lambda _: None))
 
     def size(self, name: str) -> int:
         return (self.path / name).stat().st_size

@@ -9,6 +9,8 @@ from pathlib import Path, PurePath
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
+from fakeface.errors import UnreadableFile
+
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF")
 IMAGE_SUFFIXES = frozenset({".jpg", ".jpeg", ".jfif", ".png", ".webp", ".bmp", ".tif", ".tiff"})
 MAX_MEGAPIXELS = 120  # admits the 108-megapixel photos of phones
@@ -37,8 +39,8 @@ Image.MAX_IMAGE_PIXELS = None
 warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
 
 
-class UnreadableImage(Exception):
-    """The text is the reason, to be shown after the file's name."""
+class UnreadableImage(UnreadableFile):
+    pass
 
 
 def is_clutter(path: PurePath | str) -> bool:

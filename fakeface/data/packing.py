@@ -13,12 +13,12 @@ import pandas as pd
 
 from fakeface.data.faces import yunet_file
 from fakeface.data.images import UnreadableImage, decode
+from fakeface.data.messages import report_unreadable
 from fakeface.data.parallel import map_in_order
 from fakeface.data.preparation import NoFace, Preparation, prepare
 from fakeface.data.source import SPLITS, Source
 from fakeface.data.tally import count_classes, require_both_classes
 from fakeface.disk import require_space
-from fakeface.errors import UserError
 from fakeface.files import replacing, write_json, write_table
 
 BYTES_PER_ROW = 300  # of images.csv
@@ -51,7 +51,7 @@ def pack(
             file = outputs.enter_context(replacing(folder / f"{split}.npy"))
             failures |= _write_array(file, zip(paths, images, strict=True), preparation.size)
         unreadable = {path: why for path, why in failures.items() if not isinstance(why, NoFace)}
-        _report_unreadable(name, unreadable, skip_unreadable)
+        report_unreadable(f"'{name}'", unreadable, skip_unreadable)
         kept = table[~table["path"].isin(failures)]
         faceless = len(failures) - len(unreadable)
         require_both_classes(
@@ -103,18 +103,6 @@ def _write_array(
                 failures[name] = image
         write_header()
     return failures
-
-
-def _report_unreadable(name: str, unreadable: dict[str, UnreadableImage], skip: bool) -> None:
-    if not unreadable:
-        return
-    listing = "\n".join(f"  {path}: {unreadable[path]}" for path in sorted(unreadable))
-    if not skip:
-        raise UserError(
-            f"Unreadable images in '{name}':\n{listing}\n"
-            "Replace or remove them, or set skip_unreadable to true to leave them out."
-        )
-    print(f"Skipping unreadable images in '{name}':\n{listing}")
 
 
 def _fingerprint(rows: pd.DataFrame) -> str:

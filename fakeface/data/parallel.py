@@ -29,14 +29,16 @@ def run_ahead(
     max_threads: int,
     ahead: int,
 ) -> Iterator[tuple[In, Future[Out]]]:
-    """Each input with its future, in order. With a title, it shows progress.
+    """Each input with its future, in order. With a title, it shows progress in a terminal.
 
     Unlike Executor.map, it reads only `ahead` inputs a thread in advance.
     """
     if title:
         from tqdm import tqdm
 
-        inputs = tqdm(inputs, title, total, unit=unit, delay=3, mininterval=1, leave=False)
+        inputs = tqdm(
+            inputs, title, total, unit=unit, delay=3, mininterval=1, leave=False, disable=None
+        )
     threads = min(cv2.getNumberOfCPUs(), max_threads)  # it heeds affinity and a container's quota
     pool = ThreadPoolExecutor(threads)
     pending: deque[tuple[In, Future[Out]]] = deque()

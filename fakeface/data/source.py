@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 Label = Literal["real", "fake"]
 LABELS: tuple[Label, ...] = ("real", "fake")
 SPLITS = ("train", "val", "test")
+BYTES_OF_INDEX = 500  # per image of a source: its zip headers and its manifest row
 
 
 class SkipUnreadable(Settings):

@@ -1,4 +1,4 @@
-"""Reads a few frames of a video of any length, and says when each is shown."""
+"""Reads a few frames of a video of any length, by skipping the stretches between them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -11,24 +11,16 @@ SPARSE = 50  # with frames this far apart, most stretches between key frames hol
 
 
 class Excerpts(Video):
-    def seconds(self, numbers: Sequence[int]) -> list[float]:
-        """From the first frame."""
-        with self._opened() as (_, stream):
-            if self._times is None or not stream.time_base:
-                return [number / float(stream.guessed_rate or 25) for number in numbers]
-            ticks = self._times[list(numbers)] - self._times[0]
-            return (ticks * float(stream.time_base)).tolist()
-
-    def _decode(
+    def decode(
         self, container: InputContainer, stream: av.VideoStream, numbers: Sequence[int]
     ) -> Iterator[tuple[int | None, av.VideoFrame]]:
-        if self._times is None or self.length < SPARSE * len(numbers):
-            yield from super()._decode(container, stream, numbers)
+        if self.times is None or self.length < SPARSE * len(numbers):
+            yield from super().decode(container, stream, numbers)
             return
         decoder, start = stream.codec_context, None
         # After a jump, H.264 may release a frame that was left out, which strictness calls damage.
         decoder.options = decoder.options | {"err_detect": "0"}
-        for run in _runs(container.demux(stream), set(self._times[list(numbers)].tolist())):
+        for run in _runs(container.demux(stream), set(self.times[list(numbers)].tolist())):
             if run[0].is_keyframe:
                 yield from ((frame.pts, frame) for frame in decoder.decode(None))
                 decoder.flush_buffers()

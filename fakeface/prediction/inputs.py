@@ -7,7 +7,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fakeface.data.images import IMAGE_SUFFIXES, is_clutter, looks_like_image, open_image
+from fakeface.data.images import IMAGE_SUFFIXES, looks_like_image, open_image
+from fakeface.data.walking import is_folder, walk
+from fakeface.errors import UnreadableFile
 from fakeface.prediction.results import Failure
 
 # In a folder these get an error line, since leaving them out would pass for a clean result.
@@ -17,10 +19,6 @@ UNSUPPORTED_SUFFIXES = frozenset(
 )
 VIDEO_START = re.compile(rb"\x1a\x45\xdf\xa3|RIFF....AVI |....ftyp", re.DOTALL)
 HEAT_MAP_NAME = re.compile(r".+\.heat(-\d+)?\.png")
-
-
-class UnreadableFile(Exception):
-    """The text is the reason, to be shown after the file's name."""
 
 
 @dataclass
@@ -36,7 +34,7 @@ def list_inputs(paths: Iterable[str | os.PathLike[str]]) -> Listing:
         if not os.fspath(name):  # an unset variable, which Path takes for the current folder
             listing.entries.append(Failure("", "the path is empty"))
         elif os.path.isdir(path):  # noqa: PTH112 (Path's raises for a name that is too long)
-            _add_folder(listing, path, set())
+            _add_folder(listing, path)
             if len(listing.entries) == before:
                 listing.entries.append(Failure(str(path), "the folder holds no image or video"))
         else:
@@ -57,25 +55,21 @@ def is_video(path: Path) -> bool:
     return True
 
 
-def _add_folder(listing: Listing, folder: Path, visited: set[Path]) -> None:
-    if folder.resolve() in visited:  # a link that leads back
-        return
-    visited.add(folder.resolve())
-    try:
-        paths = sorted(folder.iterdir())
-    except OSError as error:
-        listing.entries.append(Failure(str(folder), str(error.strerror)))
-        return
-    for path in paths:
-        if is_clutter(path.name):
+def _add_folder(listing: Listing, folder: Path) -> None:
+    found: dict[Path, Path | Failure] = {}
+
+    def report(error: OSError) -> None:
+        path = Path(error.filename)
+        found[path] = Failure(str(path), str(error.strerror))
+
+    for name, entry in walk(folder, report).items():
+        if is_folder(entry):  # a hidden one
             continue
-        if os.path.isdir(path):  # noqa: PTH112
-            if not path.name.startswith("."):
-                _add_folder(listing, path, visited)
-        elif _is_media(path):
-            listing.entries.append(path)
+        if _is_media(path := folder / name):
+            found[path] = path
         else:
             listing.skipped += 1
+    listing.entries += (found[path] for path in sorted(found))
 
 
 def _is_media(path: Path) -> bool:

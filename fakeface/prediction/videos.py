@@ -7,11 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from fakeface.data.video.pictures import whole_pictures
-from fakeface.data.video.reading import UnreadableVideo, Video
+from fakeface.data.video.reading import Video
 from fakeface.data.video.tracking import Track, extend_tracks, people_among, spread
 from fakeface.prediction.excerpts import Excerpts
 from fakeface.prediction.framing import Framer
-from fakeface.prediction.inputs import UnreadableFile
 from fakeface.prediction.profile import USUAL_FRAMES
 from fakeface.prediction.sightings import Sightings
 from fakeface.prediction.views import View
@@ -23,15 +22,12 @@ MIN_PRESENCE = 0.2  # of the frames that must show a face
 
 def in_video(path: Path, framer: Framer) -> Sightings:
     trained_on = framer.profile.frames
-    try:
-        video = Excerpts(path)
-        numbers = spread(range(0, video.length, (trained_on or USUAL_FRAMES).every), MAX_FRAMES)
-        seconds = dict(zip(numbers, video.seconds(numbers), strict=True))
-        if trained_on and framer.margin is None:
-            return Sightings([_whole_frames(video, numbers, framer, trained_on.size)], seconds)
-        return replace(_followed(video, numbers, framer), seconds=seconds)
-    except UnreadableVideo as error:
-        raise UnreadableFile(str(error)) from error
+    video = Excerpts(path)
+    numbers = spread(range(0, video.length, (trained_on or USUAL_FRAMES).every), MAX_FRAMES)
+    seconds = dict(zip(numbers, video.seconds(numbers), strict=True))
+    if trained_on and framer.margin is None:
+        return Sightings([_whole_frames(video, numbers, framer, trained_on.size)], seconds)
+    return replace(_followed(video, numbers, framer), seconds=seconds)
 
 
 def _whole_frames(

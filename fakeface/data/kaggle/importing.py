@@ -12,12 +12,10 @@ from fakeface.data.copies import Copy, open_copy
 from fakeface.data.images import IMAGE_SUFFIXES
 from fakeface.data.kaggle.catalogue import CATALOGUE, Folder, KaggleSet
 from fakeface.data.selection import lot
-from fakeface.data.source import Item, Provenance, write_source
+from fakeface.data.source import BYTES_OF_INDEX, Item, Provenance, write_source
 from fakeface.disk import require_space
 from fakeface.errors import UserError
 from fakeface.params import Settings
-
-BYTES_OF_INDEX_PER_IMAGE = 500  # its zip headers and its manifest row
 
 
 class KaggleSource(Settings):
@@ -43,7 +41,7 @@ def import_set(path: Path, settings: KaggleSource, partial_data: bool, out: Path
             for folder, names in images.items()
             for name in sorted(names, key=lambda name: lot(_file_name(name)))[: settings.pool]
         )
-        require_space(out, sum(copy.size(n) + BYTES_OF_INDEX_PER_IMAGE for _, n, _ in chosen))
+        require_space(out, sum(copy.size(n) + BYTES_OF_INDEX for _, n, _ in chosen))
 
         def items() -> Iterator[Item]:
             for place, name, folder in tqdm(chosen, desc=out.name, unit="image", disable=None):

@@ -10,7 +10,7 @@ from ruamel.yaml import YAML, YAMLError
 
 from fakeface import params, paths
 from fakeface.data.own import handover
-from fakeface.data.own.defaults import choose_alignment, default_entry
+from fakeface.data.own.defaults import dataset_entry, preparation_of, with_align
 from fakeface.data.own.editing import with_entry, with_list
 from fakeface.data.own.importing import import_folder
 from fakeface.data.own.listed import folder_of
@@ -18,7 +18,6 @@ from fakeface.data.own.listing import fingerprint, spell_path
 from fakeface.data.own.preview import preview
 from fakeface.data.own.settings import OwnFolder
 from fakeface.data.own.sheet import SHEET_SUFFIXES
-from fakeface.data.preparation import Preparation
 from fakeface.data.source import SkipUnreadable, Source
 from fakeface.data.splits import SplitSeed, SplitSettings
 from fakeface.errors import UserError
@@ -44,31 +43,34 @@ def add(name: str, path: Path, options: dict[str, Any], replace: bool) -> None:
     _check_place(settings.path)
 
     skip_unreadable, made = params.load(SkipUnreadable).skip_unreadable, paths.added_source(name)
-    key = handover.key_of(settings, fingerprint(settings), skip_unreadable)
+    files = fingerprint(settings)
     shutil.rmtree(made, ignore_errors=True)
     try:
-        imported = import_folder(settings, made, skip_unreadable)
+        imported = import_folder(
+            settings.model_copy(update={"framed_for": None}), made, skip_unreadable
+        )
         source = Source(made)
-        dataset = known["dataset"].get(name) if earlier else None
-        if dataset:
-            print(f"  dataset.{name} keeps its settings. --replace chooses them anew.")
-            if "crop_faces" in options:
-                dataset = dataset | {"resize": dataset.get("resize", {}) | {"align": False}}
-        else:
-            has_frames = len(source.manifest) > len(imported.photos)
-            align = settings.crop_faces and choose_alignment(
-                settings.path, imported.photos, has_frames
-            )
-            dataset = default_entry(source, align)
+        kept = known["dataset"].get(name) if earlier else None
+        dataset = dataset_entry(name, kept, source, imported, settings)
+        if "crop_faces" in options:
+            dataset = with_align(dataset, False)
+        preparation = preparation_of(name, dataset)
+        entry.pop("framed_for", None)
+        if settings.crop_faces and not preparation.align:
+            entry["framed_for"] = imported.kinds
+        if "oblong_photos" in imported.kinds and not preparation.align:
+            print("  Photos that are not square will be squeezed.")
         preview(
             name,
             source,
             params.parse(SplitSettings, dataset.get("split"), "dataset", name, "split"),
-            params.parse(Preparation, dataset.get("resize"), "dataset", name, "resize"),
+            preparation,
             params.load(SplitSeed).split_seed,
             imported.grouped_by,
         )
-        handover.offer(made, key)
+        handover.offer(
+            made, handover.key_of(params.parse(OwnFolder, entry), files, skip_unreadable)
+        )
         selected = _register(name, entry, dataset)
     except BaseException:
         shutil.rmtree(made, ignore_errors=True)

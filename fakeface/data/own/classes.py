@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Collection
 
+from fakeface.data.messages import some
 from fakeface.data.own.names import (
     CLASS_WORDS,
     SPLIT_WORDS,
     class_in,
     folded,
-    some,
     split_in,
     telling_words,
     words,

@@ -7,20 +7,41 @@ import numpy as np
 
 from fakeface.data.faces import thread_detector
 from fakeface.data.images import decode
-from fakeface.data.own.looking import Look
+from fakeface.data.own.importing import Imported
+from fakeface.data.own.kinds import new_kinds
+from fakeface.data.own.settings import OwnFolder
 from fakeface.data.preparation import Preparation
 from fakeface.data.source import LABELS, Source
 from fakeface.data.video.tracking import spread
+from fakeface.params import parse
 
-MAX_STRETCH = 1.25  # admits portraits such as CelebA's 178×218
-MAX_SHAPE_RANGE = 1.1  # beyond it, squeezing distorts photos unequally, and may tell their class
 MIN_SCENE_SIDE = 400  # a smaller square is taken for a face crop unseen
 MIN_FACE_SHARE = 0.3  # of the side, in a face crop
 SAMPLE = 24
 
 
-def default_entry(source: Source, align: bool) -> dict[str, Any]:
-    """For the `dataset` table."""
+def dataset_entry(
+    name: str, kept: dict[str, Any] | None, source: Source, imported: Imported, settings: OwnFolder
+) -> dict[str, Any]:
+    """For the `dataset` table. `kept` is what an earlier `add` wrote, and the user edited."""
+    if kept:
+        if preparation_of(name, kept).align or not new_kinds(imported.kinds, settings):
+            print(f"  dataset.{name} keeps its settings. --replace chooses them anew.")
+            return kept
+        print(f"  The folder holds a new kind of file, so dataset.{name} is framed anew.")
+    align = settings.crop_faces and _choose_alignment(settings.path, imported)
+    return with_align(kept or _default_entry(source), align)
+
+
+def preparation_of(name: str, dataset: dict[str, Any]) -> Preparation:
+    return parse(Preparation, dataset.get("resize"), "dataset", name, "resize")
+
+
+def with_align(dataset: dict[str, Any], align: bool) -> dict[str, Any]:
+    return dataset | {"resize": dataset["resize"] | {"align": align}}
+
+
+def _default_entry(source: Source) -> dict[str, Any]:
     table = source.manifest
     tested = table["official_split"] == "test"
     has_own = all(set(table["label"][side]) == set(LABELS) for side in (tested, ~tested))
@@ -31,30 +52,23 @@ def default_entry(source: Source, align: bool) -> dict[str, Any]:
             "scheme": "official" if has_own else "70/10/20",
             "balance": bool((table["video"] != "").all()),
         },
-        "resize": {"size": Preparation.model_fields["size"].default, "align": align},
+        "resize": {"size": Preparation.model_fields["size"].default},
     }
 
 
-def choose_alignment(folder: Path, photos: dict[str, Look], has_frames: bool) -> bool:
+def _choose_alignment(folder: Path, imported: Imported) -> bool:
     """Whether to cut the face out of each photo. Says why, where that is not plain."""
+    photos, kinds = imported.photos, imported.kinds
     if not photos:
         return False
-    aspects = np.array([look.aspect for look in photos.values()])
-    distorted = (
-        max(aspects.max(), 1 / aspects.min()) > MAX_STRETCH
-        or aspects.max() / aspects.min() > MAX_SHAPE_RANGE
-    )
+    distorted, has_frames = "oblong_photos" in kinds, "videos" in kinds
     small = np.median([look.side for look in photos.values()]) < MIN_SCENE_SIDE
     if small and not distorted and not has_frames:
         return False
 
     shares = np.array([_face_share(folder / name) for name in spread(list(photos), SAMPLE)])
     if (shares > 0).mean() < 0.5:
-        print(
-            "  Few photos show a face, so each is kept whole"
-            + ", and squeezed" * bool(distorted)
-            + "."
-        )
+        print("  Few photos show a face, so each is kept whole.")
         return False
     if distorted:
         reason = "the photos are not square"

@@ -7,8 +7,9 @@ from itertools import product
 
 from scipy.cluster.hierarchy import DisjointSet
 
+from fakeface.data.messages import some
 from fakeface.data.own.layout import Layout
-from fakeface.data.own.names import CLASS_WORDS, FILLERS, SPLIT_WORDS, folded, some, split_in, words
+from fakeface.data.own.names import CLASS_WORDS, FILLERS, SPLIT_WORDS, folded, split_in, words
 from fakeface.data.source import LABELS, SPLITS
 from fakeface.data.video.clips import Clip
 from fakeface.errors import UserError

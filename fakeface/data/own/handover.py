@@ -5,18 +5,17 @@ import shutil
 from pathlib import Path
 
 from fakeface.data.own.settings import OwnFolder
-from fakeface.files import write_text
+from fakeface.files import code_digest, write_text
 
 KEY = "key"
-CODE = Path(__file__).parent.parent
 
 
 def key_of(settings: OwnFolder, fingerprint: str, skip_unreadable: bool) -> str:
     """Stands for all that a source is made from: the files, the settings and the code."""
-    digest = hashlib.sha256(f"{settings!r} {fingerprint} {skip_unreadable}".encode())
-    for file in sorted(CODE.rglob("*.py")):
-        digest.update(file.read_bytes())
-    return digest.hexdigest()
+    code = code_digest("data/**/*.py")
+    return hashlib.sha256(
+        f"{settings!r} {fingerprint} {skip_unreadable} {code}".encode()
+    ).hexdigest()
 
 
 def offer(made: Path, key: str) -> None:

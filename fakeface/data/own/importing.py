@@ -7,20 +7,20 @@ from pathlib import Path
 
 import numpy as np
 
+from fakeface.data.messages import as_text, report_unreadable, some
 from fakeface.data.own.groups import group_keys, name_groups
+from fakeface.data.own.kinds import kinds_of, require_no_new_kind
 from fakeface.data.own.layout import Layout, is_video, read_layout
 from fakeface.data.own.looking import Look, look_at
-from fakeface.data.own.names import as_text, some
 from fakeface.data.own.scenes import same_scenes
-from fakeface.data.own.settings import OwnFolder
-from fakeface.data.source import Item, Provenance, write_source
+from fakeface.data.own.settings import Kind, OwnFolder
+from fakeface.data.source import BYTES_OF_INDEX, Item, Provenance, write_source
 from fakeface.data.video.clips import Clip
 from fakeface.data.video.extraction import Extraction
 from fakeface.data.video.folders import read_marks
 from fakeface.disk import require_space
 from fakeface.errors import UserError
 
-BYTES_OF_INDEX = 500  # per image: its zip headers and its manifest row
 NAMED_UNREADABLE = 20
 LEFT_OUT = {
     "files_without_label": "as nothing gives them a class",
@@ -32,6 +32,7 @@ LEFT_OUT = {
 @dataclass(frozen=True)
 class Imported:
     photos: dict[str, Look]
+    kinds: list[Kind]
     grouped_by: list[str]
 
 
@@ -43,7 +44,7 @@ def import_folder(settings: OwnFolder, target: Path, skip_unreadable: bool) -> I
     names = [file.name for file in layout.files]
     # A published layout says which clips belong together, and extraction checks them.
     looks, unreadable = look_at(folder, [] if layout.published else names)
-    _report_unreadable(folder, unreadable | layout.missing, skip_unreadable)
+    report_unreadable(folder, unreadable | layout.missing, skip_unreadable, NAMED_UNREADABLE)
 
     compared = [file for file in layout.files if file.name in looks and settings.group_by != "none"]
     links, originals = _scene_links(compared, looks) if compared else ([], {})
@@ -55,6 +56,9 @@ def import_folder(settings: OwnFolder, target: Path, skip_unreadable: bool) -> I
     ]
     photos = [file for file in files if not is_video(file.name)]
     clips = [replace(f, group=f.group or f.name) for f in files if is_video(f.name)]
+    photo_looks = {photo.name: looks[photo.name] for photo in photos}
+    kinds = kinds_of(photo_looks, bool(clips))
+    require_no_new_kind(target, settings, kinds, photo_looks)
     require_space(target, sum((folder / f.name).stat().st_size + BYTES_OF_INDEX for f in photos))
 
     left_out = Counter(
@@ -81,7 +85,7 @@ def import_folder(settings: OwnFolder, target: Path, skip_unreadable: bool) -> I
         provenance.counts = dict(sorted((+left_out).items()))
 
     write_source(target, map(_with_safe_names, items()), provenance)
-    return Imported({f.name: looks[f.name] for f in photos}, [*ways, *["content"] * bool(links)])
+    return Imported(photo_looks, kinds, [*ways, *["content"] * bool(links)])
 
 
 def _scene_links(
@@ -113,18 +117,3 @@ def _describe(folder: Path, layout: Layout) -> None:
     for reason, names in layout.left_out.items():
         if names:
             print(f"  Left out, {LEFT_OUT[reason]}: {some(names)}")
-
-
-def _report_unreadable(folder: Path, reasons: dict[str, str], skip: bool) -> None:
-    if not reasons:
-        return
-    lines = [as_text(f"{name}: {why}") for name, why in sorted(reasons.items())]
-    if len(lines) > NAMED_UNREADABLE:
-        lines[NAMED_UNREADABLE:] = [f"and {len(lines) - NAMED_UNREADABLE:,} more"]
-    listing = "".join(f"\n    {line}" for line in lines)
-    if not skip:
-        raise UserError(
-            f"These files in {as_text(str(folder))} cannot be read:{listing}\nReplace or remove "
-            "them, or set `skip_unreadable: true` in params.yaml to leave them out."
-        )
-    print(f"  Left out, as unreadable:{listing}")

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from fakeface.data.images import IMAGE_SUFFIXES, looks_like_image
+from fakeface.data.messages import some
 from fakeface.data.own.classes import Folder, class_folders, classes_of_labels
 from fakeface.data.own.listed import Finder, find_sheets
-from fakeface.data.own.names import class_in, folded, some, split_in, words
+from fakeface.data.own.names import class_in, folded, split_in, words
 from fakeface.data.own.settings import OwnFolder
 from fakeface.data.own.sheet import Row
 from fakeface.data.source import LABELS

@@ -4,8 +4,9 @@ import os
 from collections import defaultdict
 from pathlib import Path
 
+from fakeface.data.messages import some
 from fakeface.data.own.listing import Place
-from fakeface.data.own.names import folded, some, split_in
+from fakeface.data.own.names import folded, split_in
 from fakeface.data.own.sheet import SHEET_SUFFIXES, Row, read_sheet
 from fakeface.errors import UserError
 

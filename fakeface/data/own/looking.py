@@ -6,12 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from fakeface.data.images import UnreadableImage, decode, open_image, read_image_file
+from fakeface.data.images import decode, open_image, read_image_file
 from fakeface.data.own.layout import is_video
 from fakeface.data.own.scenes import clip_thumbnails
 from fakeface.data.parallel import run_ahead
 from fakeface.data.similarity import SIDE, grey_thumbnail
-from fakeface.data.video.reading import UnreadableVideo, Video
+from fakeface.data.video.reading import Video
+from fakeface.errors import UnreadableFile
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +32,7 @@ def look_at(folder: Path, names: list[str]) -> tuple[dict[str, Look], dict[str, 
     for name, future in started:
         try:
             looks[name] = future.result()
-        except (UnreadableImage, UnreadableVideo) as error:
+        except UnreadableFile as error:
             unreadable[name] = str(error)
         except OSError as error:
             unreadable[name] = str(error.strerror)
@@ -41,7 +42,7 @@ def look_at(folder: Path, names: list[str]) -> tuple[dict[str, Look], dict[str, 
 def _look(folder: Path, name: str) -> Look:
     path = folder / name
     if not path.is_file():
-        raise UnreadableImage("a broken link, or not a regular file")
+        raise UnreadableFile("a broken link, or not a regular file")
     if is_video(name):
         video = Video(path)
         side = max(video.width, video.height)

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
 from functools import lru_cache
 
 from fakeface.data.source import Label
@@ -23,7 +22,6 @@ FILLERS = frozenset(
     for plural in ("", "s")
 )
 NEGATIONS = frozenset({"no", "non", "not"})
-NAMED = 5  # of a long list, in a message
 
 
 def folded(text: str) -> str:
@@ -53,15 +51,3 @@ def split_in(name: str) -> str:
     """Empty for a name that says more than a split and a class, such as `Dev Patel`."""
     rest = telling_words(name) - CLASS_WORDS.keys()
     return SPLIT_WORDS.get(rest.pop(), "") if len(rest) == 1 else ""
-
-
-def as_text(name: str) -> str:
-    """Safe in a terminal, a zip and a spreadsheet, and different for different names."""
-    name = re.sub(r"[\0-\x1f\x7f-\x9f\ud800-\udfff]", lambda match: ascii(match[0])[1:-1], name)
-    return f"./{name}" if name.startswith(("=", "+", "-", "@")) else name
-
-
-def some(names: Iterable[str]) -> str:
-    names = list(names)
-    rest = f" and {len(names) - NAMED:,} more" if len(names) > NAMED else ""
-    return ", ".join(map(as_text, names[:NAMED])) + rest

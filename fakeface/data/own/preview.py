@@ -7,7 +7,7 @@ import pandas as pd
 
 from fakeface.data.faces import yunet_file
 from fakeface.data.images import decode
-from fakeface.data.own.names import some
+from fakeface.data.messages import some
 from fakeface.data.parallel import map_in_order
 from fakeface.data.preparation import NoFace, Preparation, prepare
 from fakeface.data.source import SPLITS, Source

@@ -1,12 +1,14 @@
 """An entry of the `folder` table in params.yaml."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, ConfigDict, field_validator
 
 from fakeface.data.own.listing import Place
 from fakeface.data.video.extraction import Sampling
+
+Kind = Literal["photos", "oblong_photos", "videos"]
 
 
 class OwnFolder(Sampling, Place):
@@ -15,6 +17,8 @@ class OwnFolder(Sampling, Place):
     # The class that counts as fake. YAML reads a bare 1 or true as no text.
     positive: Annotated[str, BeforeValidator(str)] | None = None
     group_by: str = "auto"  # auto, folder, none, or a regular expression
+    # What the folder held when `add` left `align` off. Another kind of file stops the import.
+    framed_for: list[Kind] | None = None
 
     @field_validator("group_by")
     @classmethod

@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from fakeface import paths
 from fakeface.data.faces import thread_detector, yunet_file
+from fakeface.data.messages import as_text, report_unreadable
 from fakeface.data.parallel import run_ahead
 from fakeface.data.source import Item
 from fakeface.data.video.clips import Clip
@@ -19,7 +20,6 @@ from fakeface.data.video.pictures import Pictures, face_pictures, whole_pictures
 from fakeface.data.video.reading import UnreadableVideo, Video
 from fakeface.data.video.tracking import Track, forged_face, people_among, real_face, spread
 from fakeface.disk import require_space
-from fakeface.errors import UserError
 from fakeface.params import Settings
 
 T = TypeVar("T")
@@ -157,18 +157,11 @@ class Extraction:
 
     def _leave_out(self, clip: Clip, reason: str, explanation: str) -> None:
         self.left_out[reason] += 1
-        tqdm.write(f"Left out {self._folder / clip.name}: {explanation}.")
+        tqdm.write(as_text(f"Left out {self._folder / clip.name}: {explanation}."))
 
     def _report_unreadable(self) -> None:
-        lines = [f"{self._folder / name}: {why}." for name, why in sorted(self._unreadable.items())]
-        if lines and not self._skip_unreadable:
-            raise UserError(
-                "These videos cannot be read:\n  " + "\n  ".join(lines) + "\nReplace or remove "
-                "them, or set `skip_unreadable: true` in params.yaml to leave them out."
-            )
-        for line in lines:
-            tqdm.write(f"Left out {line}")
-        self.left_out["unreadable_videos"] += len(lines)
+        report_unreadable(self._folder, self._unreadable, self._skip_unreadable)
+        self.left_out["unreadable_videos"] += len(self._unreadable)
         self._unreadable.clear()
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
+from fakeface.data.messages import some
 from fakeface.data.source import Item, Provenance, write_source
 from fakeface.data.video.celebdf_layout import read_celebdf
 from fakeface.data.video.clips import read_listing, videos_in
@@ -19,7 +20,6 @@ LAYOUTS = {
     "celebdf": (read_celebdf, "Celeb-real/id0_0000.mp4"),
     "dfdc": (read_dfdc, "dfdc_train_part_0/a.mp4, beside a metadata.json"),
 }
-NAMED_STRAYS = 5
 
 
 class VideoFolder(Sampling):
@@ -47,8 +47,7 @@ def extract_source(settings: VideoFolder, target: Path, skip_unreadable: bool) -
     strays = sorted(set(names) - {clip.name for clip in clips})
     if strays:
         extraction.left_out["videos_outside_layout"] = len(strays)
-        named = ", ".join(strays[:NAMED_STRAYS]) + ", …" * (len(strays) > NAMED_STRAYS)
-        print(f"Left out of {folder}, as not in the {settings.layout} layout: {named}")
+        print(f"Left out of {folder}, as not in the {settings.layout} layout: {some(strays)}")
     provenance = Provenance(
         read_marks(folder), face_margin=settings.margin if settings.crop_faces else None
     )

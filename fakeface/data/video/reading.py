@@ -11,6 +11,7 @@ from av.sidedata.sidedata import Type as SideData
 from av.video.reformatter import VideoReformatter
 
 from fakeface.data.video.truncation import declared_size
+from fakeface.errors import UnreadableFile
 
 VIDEO_SUFFIXES = frozenset({".mp4", ".m4v", ".mkv", ".avi", ".mov", ".webm"})
 # FFmpeg goes by content, and would follow a playlist that is named like a video.
@@ -20,8 +21,8 @@ MAX_PIXELS = 8192 * 4608
 DECODER_OPTIONS = {"err_detect": "explode", "max_pixels": str(MAX_PIXELS)}
 
 
-class UnreadableVideo(Exception):
-    """The text is the reason, to be shown after the file's name."""
+class UnreadableVideo(UnreadableFile):
+    pass
 
 
 class Video:
@@ -36,15 +37,16 @@ class Video:
             untimed = container.format.name == "avi" and stream.codec_context.has_b_frames
             pixel_aspect = float(stream.sample_aspect_ratio or 1)
 
-        self._times: np.ndarray | None = None
+        # When each frame is shown, in the stream's ticks. None where the file has no usable times.
+        self.times: np.ndarray | None = None
         if untimed or None in times or len(set(times)) < len(times):
             with self._opened() as (container, stream):
                 self.length = sum(1 for _ in container.decode(stream))
         else:
             ordered = np.sort(np.array(times))
             # A stream that was cut between key frames starts with some that cannot be shown.
-            self._times = ordered[ordered >= first.pts]
-            self.length = len(self._times)
+            self.times = ordered[ordered >= first.pts]
+            self.length = len(self.times)
 
         self._transposed, self._flips = _orientation(first)
         size = (round(first.width * pixel_aspect), first.height)
@@ -59,9 +61,9 @@ class Video:
             width, height = height, width
         scaler = VideoReformatter()
         with self._opened() as (container, stream):
-            decoded = self._decode(container, stream, numbers)
+            decoded = self.decode(container, stream, numbers)
             for number in numbers:
-                key = number if self._times is None else self._times[number]
+                key = number if self.times is None else self.times[number]
                 frame = next((frame for found, frame in decoded if found == key), None)
                 if frame is None or frame.is_corrupt:
                     raise UnreadableVideo(f"damaged at frame {number}")
@@ -70,14 +72,22 @@ class Video:
                 ).to_ndarray()
                 yield np.flip(rgb.swapaxes(0, 1) if self._transposed else rgb, self._flips)
 
-    def _decode(
+    def seconds(self, numbers: Sequence[int]) -> list[float]:
+        """When each of the frames `numbers` is shown, from the first frame."""
+        with self._opened() as (_, stream):
+            if self.times is None or not stream.time_base:
+                return [number / float(stream.guessed_rate or 25) for number in numbers]
+            ticks = self.times[list(numbers)] - self.times[0]
+            return (ticks * float(stream.time_base)).tolist()
+
+    def decode(
         self, container: InputContainer, stream: av.VideoStream, numbers: Sequence[int]
     ) -> Iterator[tuple[int | None, av.VideoFrame]]:
-        """Frames with their times, or with their numbers where the file has no usable times."""
-        if self._times is None:
+        """At least the frames `numbers`, each with its time, or without `times` with its number."""
+        if self.times is None:
             yield from enumerate(container.decode(stream))
             return
-        wanted = set(self._times[list(numbers)].tolist())
+        wanted = set(self.times[list(numbers)].tolist())
         decoder = stream.codec_context
         # About half of H.264's frames are no other's reference, so skipping them changes no pixel.
         # HEVC's flag of that name does not promise as much.
