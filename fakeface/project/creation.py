@@ -7,7 +7,7 @@ import sys
 from collections.abc import Collection
 from pathlib import Path
 
-from fakeface.data.own.names import some
+from fakeface.data.messages import some
 from fakeface.errors import UserError
 from fakeface.files import replacing
 from fakeface.project.own_copy import trust
