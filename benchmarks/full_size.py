@@ -6,7 +6,6 @@ The default counts need 30 GB in the temporary folder, which TMPDIR moves. Linux
 """
 
 import argparse
-import os
 import re
 import subprocess
 import sys
@@ -19,11 +18,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import cv2
-import numpy as np
 import psutil
-from ruamel.yaml import YAML
 
+from benchmarks import pipeline
+from benchmarks.photos import painter
 from benchmarks.timing import seconds
 from fakeface import hardware, paths
 from fakeface.data.faces import YUNET_FILE, yunet_file
@@ -31,38 +29,26 @@ from fakeface.data.kaggle.catalogue import CATALOGUE
 from fakeface.data.parallel import map_in_order
 from fakeface.disk import require_space
 from fakeface.files import read_json, write_json
-from fakeface.params import read_yaml
 from fakeface.report.table import Column, Table
 
 DATASET, SLUG, FULL_COUNT = "faces140k_full", "xhlulu/140k-real-and-fake-faces", 140_000
 PARAMS = {"datasets": [DATASET], "models": ["lightffdnet_v1"], "epochs": 1, "trials": 1}
 SIDE = 256
-GRAIN = 24  # grey levels; it brings a file to the real ones' 29 kB
 BYTES_PER_IMAGE = 212_000  # the archive, the source and the array
 SAMPLE_SECONDS = 0.1
 Figures = dict[str, Any]
 
 
 def write_archive(path: Path, count: int) -> None:
-    """As Kaggle packs it. Each picture has its own blobs, so none is a copy of another."""
+    """As Kaggle packs it."""
     kaggle_set = CATALOGUE[SLUG]
     names = [
         f"{kaggle_set.root}{folder.path}/{number:05d}.jpg"
         for folder in kaggle_set.folders
         for number in range(folder.count * count // FULL_COUNT)
     ]
-    grain = np.random.default_rng(0).integers(GRAIN, size=(2 * SIDE, 2 * SIDE, 1), dtype="u1")
-    grain = grain.repeat(3, axis=2)
-
-    def jpeg(seed: int) -> bytes:
-        random = np.random.default_rng(seed)
-        blobs = cv2.resize(random.integers(30, 200, (12, 12, 3), dtype="u1"), (SIDE, SIDE))
-        top, left = random.integers(SIDE, size=2)
-        image = blobs + grain[top : top + SIDE, left : left + SIDE]
-        return cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, 92))[1].tobytes()
-
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        made = map_in_order(jpeg, range(len(names)), len(names), "Generating")
+        made = map_in_order(painter(SIDE, SIDE), range(len(names)), len(names), "Generating")
         for name, content in zip(names, made, strict=True):
             archive.writestr(name, content)
 
@@ -129,17 +115,14 @@ def disk_used(root: Path) -> Figures:
 
 def measure(count: int, scratch: Path) -> Iterator[tuple[str, Figures]]:
     root, archive = scratch / "pipeline", scratch / f"{SLUG.partition('/')[2]}.zip"
-    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | {
-        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+    environment = pipeline.activated() | {
         "FAKEFACE_DATA": str(scratch),
         "FAKEFACE_CACHE": str(scratch / "cache"),
         "DVC_SITE_CACHE_DIR": str(scratch / "dvc"),
     }
+    environment.pop("PYTHONPATH", None)
     (scratch / YUNET_FILE).symlink_to(yunet_file())  # so that no download is timed
-    init = [sys.executable, "-m", "fakeface", "init", str(root)]
-    subprocess.run(init, env=environment, check=True, stdout=subprocess.DEVNULL)
-    params = read_yaml(root / paths.PARAMS) | PARAMS | {"partial_data": count < FULL_COUNT}
-    YAML().dump(params, root / paths.PARAMS)
+    pipeline.create(root, PARAMS | {"partial_data": count < FULL_COUNT}, environment)
     took = seconds(lambda: write_archive(archive, count))
     print(f"{count:,} images: {archive.stat().st_size / 1e9:.2f} GB, made in {took:.0f} s")
 

@@ -18,17 +18,28 @@ from fakeface.data.source import LABELS, Item, Provenance, write_source
 DATASET = "hard"  # for its params: 70/10/20, and 224 pixels
 SMALL, MANY, LARGE = (300, 256, 256), (2000, 256, 256), (60, 2000, 1500)  # count, width, height
 TINY = (40, 64, 48)
+GRAIN = 24  # grey levels; it brings a file of 256×256 near the 140k set's 29 kB
+
+
+def painter(width: int, height: int) -> Callable[[int], bytes]:
+    """From a seed to a JPEG of blotches under grain. No two seeds give copies of one picture."""
+    grain = np.random.default_rng(0).integers(GRAIN, size=(2 * height, 2 * width, 1), dtype="u1")
+    grain = grain.repeat(3, axis=2)
+
+    def jpeg(seed: int) -> bytes:
+        random = np.random.default_rng(seed)
+        blotches = cv2.resize(random.integers(30, 200, (12, 12, 3), dtype="u1"), (width, height))
+        top, left = random.integers((height, width))
+        image = blotches + grain[top : top + height, left : left + width]
+        return cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, 92))[1].tobytes()
+
+    return jpeg
 
 
 def photos(count: int, width: int, height: int) -> Iterator[Item]:
-    """Blotches under grain, which compress about as well as photographs."""
-    random = np.random.default_rng(0)
-    grain = random.integers(16, size=(height, width, 3), dtype="u1")
-    for number in range(count):
-        blotches = random.integers(240, size=(12, 12, 3), dtype="u1")
-        image = cv2.add(cv2.resize(blotches, (width, height)), grain)
+    for number, content in enumerate(map(painter(width, height), range(count))):
         label = LABELS[number % 2]
-        yield Item(f"{label}/{number}.jpg", label, cv2.imencode(".jpg", image)[1].tobytes())
+        yield Item(f"{label}/{number}.jpg", label, content)
 
 
 def compare_stage(

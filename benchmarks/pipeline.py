@@ -13,21 +13,29 @@ from fakeface.errors import UserError
 from stages.study import overridden
 
 
-def python(*arguments: object, cwd: Path | None = None) -> str:
-    """Runs this Python, which is also the one that the stages find. Gives what it printed."""
-    command = [sys.executable, *map(str, arguments)]
-    environment = os.environ | {
+def activated() -> dict[str, str]:
+    """The environment in which the stages find this Python."""
+    return os.environ | {
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
         "DVC_NO_ANALYTICS": "1",
     }
+
+
+def python(
+    *arguments: object, cwd: Path | None = None, environment: dict[str, str] | None = None
+) -> str:
+    """Runs this Python, and gives what it printed."""
+    command, environment = [sys.executable, *map(str, arguments)], environment or activated()
     result = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
     if result.returncode:
         raise UserError(f"{' '.join(command)} failed:\n{result.stdout}{result.stderr}")
     return result.stdout
 
 
-def create(root: Path, overrides: dict[str, Any]) -> None:
-    python("-m", "fakeface", "init", root)
+def create(
+    root: Path, overrides: dict[str, Any], environment: dict[str, str] | None = None
+) -> None:
+    python("-m", "fakeface", "init", root, environment=environment)
     file = root / paths.PARAMS
     YAML().dump(overridden(params.read_yaml(file), overrides, file), file)
 
