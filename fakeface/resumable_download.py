@@ -134,7 +134,7 @@ class _Transfer:
                     total=start + length if length else None,
                     unit="B",
                     unit_scale=True,
-                    disable=None if self.progress else True,  # None: only in a terminal
+                    disable=not self.progress,
                 ) as bar,
             ):
                 for chunk in response.iter_content(1 << 16):

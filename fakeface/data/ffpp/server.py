@@ -50,9 +50,7 @@ def download_videos(
     # This pool does not wait for running transfers, so an error or Ctrl-C stops at once.
     with ThreadPool(FILES_AT_A_TIME) as pool:
         arrivals = pool.imap_unordered(fetch, videos)
-        progress = tqdm(
-            arrivals, desc="FaceForensics++", total=len(videos), unit="video", disable=None
-        )
+        progress = tqdm(arrivals, desc="FaceForensics++", total=len(videos), unit="video")
         return {video: cache / video.path for video in progress if video}
 
 
