@@ -200,6 +200,21 @@ def test_a_faulty_table_names_its_line(tmp_path, rows, message):
         layout_of(tmp_path, ["a.jpg", "b.jpg", "x/c.jpg", "y/c.jpg"])
 
 
+def test_utf_8_is_never_taken_for_windows_1252(tmp_path):
+    rows = ["path,label,group,split", "img/Zoé 1.jpg,蚕堪厄画,alice,train"]
+    rows += ["img/002.jpg,fake,alice,train", "img/003.png,蚕堪厄画,17,test"]
+    rows += ["img/004.jpg,fake,bob,val", "img/005.jpg,fake,carol,test", ""]
+    (tmp_path / "labels.csv").write_bytes("\n".join(rows).encode())
+    assert not layout_of(tmp_path, [r.split(",")[0] for r in rows[1:-1]], positive="fake").missing
+
+
+@pytest.mark.parametrize("text", ["", "path,label\n", "path,verdict\na.jpg,real\nb.jpg,fake"])
+def test_a_table_that_gives_no_labels_is_named(tmp_path, text):
+    (tmp_path / "labels.csv").write_text(text)
+    with pytest.raises(UserError, match=r"`path` and `label`: labels\.csv"):
+        layout_of(tmp_path, ["a.jpg", "b.jpg"])
+
+
 def test_a_missing_file_is_not_taken_for_its_namesake(tmp_path):
     (tmp_path / "labels.csv").write_text("path,label\nreal/a.jpg,real\nfake/a.jpg,fake")
     assert list(layout_of(tmp_path, ["real/a.jpg", "a.jpg"]).missing) == ["fake/a.jpg"]

@@ -8,7 +8,7 @@ from pathlib import Path
 from fakeface.data.images import IMAGE_SUFFIXES, looks_like_image
 from fakeface.data.messages import some
 from fakeface.data.own.classes import Folder, class_folders, classes_of_labels
-from fakeface.data.own.listed import Finder, find_sheets
+from fakeface.data.own.listed import Finder, find_sheets, possible_sheets
 from fakeface.data.own.names import class_in, folded, split_in, words
 from fakeface.data.own.settings import OwnFolder
 from fakeface.data.own.sheet import Row
@@ -51,7 +51,13 @@ def read_layout(settings: OwnFolder) -> Layout:
     sheets = {} if layout else find_sheets(settings, visible)
     if sheets:
         layout = _listed(settings, media, sheets)
-    layout = layout or _sorted_into_folders(media, settings.positive)
+    try:
+        layout = layout or _sorted_into_folders(media, settings.positive)
+    except UserError as error:
+        if unused := some(file.name for file in possible_sheets(settings, visible)):
+            note = f"Not read, as it has no rows under the headings `path` and `label`: {unused}."
+            raise UserError(f"{error}\n{note}") from error
+        raise
     for label in LABELS:
         if not any(file.label == label for file in layout.files) and not layout.missing:
             raise UserError(f"{folder} has no {label} files, going by {layout.description}.")

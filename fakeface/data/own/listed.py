@@ -20,16 +20,16 @@ def require_sheet(file: Path) -> list[Row]:
     return rows
 
 
+def possible_sheets(place: Place, names: list[str]) -> list[Path]:
+    files = (place.path / name for name in names if "/" not in name and place.labels == "auto")
+    return [file for file in files if file.suffix.lower() in SHEET_SUFFIXES and file.is_file()]
+
+
 def find_sheets(place: Place, names: list[str]) -> dict[Path, list[Row]]:
     """The table that was named, or else the one at the top of the folder, or one for each split."""
     if isinstance(place.labels, Path):
         return {place.labels: require_sheet(place.labels)}
-    files = (place.path / name for name in names if "/" not in name and place.labels == "auto")
-    sheets = {
-        file: rows
-        for file in files
-        if file.suffix.lower() in SHEET_SUFFIXES and file.is_file() and (rows := read_sheet(file))
-    }
+    sheets = {file: rows for file in possible_sheets(place, names) if (rows := read_sheet(file))}
     if len(sheets) > 1 and not all(split_in(file.stem) for file in sheets):
         raise UserError(
             f"Several files list labels: {some(file.name for file in sheets)}. "

@@ -14,6 +14,7 @@ from fakeface.data.video.reading import VIDEO_SUFFIXES
 from fakeface.errors import UserError
 
 SHEET_SUFFIXES = frozenset({".csv", ".tsv", ".txt"})
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the first that fits
 MAX_BYTES = 200 << 20  # over a million rows
 HEAD = 50  # rows in which the table must begin
 # Each column's headings, without spaces and punctuation, the preferred first.
@@ -39,8 +40,9 @@ def read_sheet(file: Path) -> list[Row] | None:
     """None if `file` holds no such table."""
     if file.stat().st_size > MAX_BYTES:
         raise UserError(f"{file} is over the limit of {MAX_BYTES >> 20} MB for a list of labels.")
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    text = str(from_bytes(file.read_bytes(), threshold=1, cp_isolation=encodings).best() or "")
+    readings = from_bytes(file.read_bytes(), threshold=1, cp_isolation=ENCODINGS)
+    # Not its `best`, which can take UTF-8 with a few Chinese words for Windows-1252.
+    text = str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=""))
     for delimiter in ",;\t|":
         lines = _lines(file, text, delimiter)
         if found := _columns([cells for _, cells in lines[:HEAD]]):
