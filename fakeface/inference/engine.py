@@ -1,32 +1,29 @@
 """Runs a frozen graph on the CPU in OpenVINO, with images of their own on each core."""
 
-import sys
 from collections.abc import Iterable, Iterator
-from itertools import cycle, islice
+from itertools import cycle
 from typing import Any
 
 import numpy as np
+import openvino
 
-# OpenVINO reports each import to its maker, unless that package is missing.
-sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]
-import openvino  # noqa: E402
+from fakeface.inference.scoring import Scoring
 
-BATCH_SIZE = 8  # for a graph that takes any number of images
 VERSION = openvino.get_version()
 PRECISIONS = {"float32": "f32", "bfloat16": "bf16"}
 THROUGHPUT = {"PERFORMANCE_HINT": "THROUGHPUT", "ENABLE_CPU_PINNING": False}
 
 
-class Engine:
+class Engine(Scoring):
     def __init__(self, compiled: Any) -> None:
         self._compiled = compiled
-        self._batch_size = BATCH_SIZE if compiled.input().partial_shape.is_dynamic else 1
+        self.batch_size = compiled.input().partial_shape[0].get_max_length()
         workers = compiled.get_property("OPTIMAL_NUMBER_OF_INFER_REQUESTS")
         self._requests = [compiled.create_infer_request() for _ in range(2 * workers)]
 
     @classmethod
-    def compile(cls, graph_file: str, precision: str) -> "Engine":
-        return cls(openvino.Core().compile_model(graph_file, "CPU", options(precision)))
+    def compile(cls, graph: Any, precision: str) -> "Engine":
+        return cls(openvino.Core().compile_model(graph, "CPU", options(precision)))
 
     @classmethod
     def from_bytes(cls, content: bytes, precision: str) -> "Engine":
@@ -37,11 +34,11 @@ class Engine:
         return self._compiled.export_model().getvalue()
 
     def outputs(self, images: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
-        """Each image's output, in order. The next images are at work while one is used."""
+        """The next images are at work while one is used."""
         running: list[Any] = []
-        stream, requests = iter(images), cycle(self._requests)
+        requests = cycle(self._requests)
         try:
-            while batch := list(islice(stream, self._batch_size)):
+            for batch in self.batches(images):
                 if len(running) == len(self._requests):
                     yield from results_of(running.pop(0))
                 running.append(next(requests))
@@ -51,9 +48,6 @@ class Engine:
         finally:
             for request in running:
                 request.wait()
-
-    def logits(self, images: np.ndarray) -> np.ndarray:
-        return np.array([output[0] for output in self.outputs(images)], np.float32)
 
 
 def options(precision: str) -> dict[str, object]:

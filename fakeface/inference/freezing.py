@@ -1,14 +1,19 @@
 """Exports a Keras model, with its weights as constants, to the engine."""
 
+import math
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import keras
+import numpy as np
+import openvino
 import tensorflow as tf
 
 from fakeface.inference.engine import Engine
+from fakeface.inference.rewriting import rewrite
 
 HEAVY_LAYER = 10_000_000  # weights
+LARGEST_BATCH = 16
 
 
 def frozen(model: keras.Model, precision: str) -> Engine:
@@ -21,9 +26,8 @@ def frozen(model: keras.Model, precision: str) -> Engine:
         with keras.StatelessScope(values):
             return model(image)
 
-    # One image at a time stays in the core's cache, but reads every weight anew.
-    is_heavy = max(value.size for _, value in values) > HEAVY_LAYER
-    shape = (None if is_heavy else 1, *model.input_shape[1:])
+    most, image_shape = batch_size(model), model.input_shape[1:]
+    shape = (None if most > 1 else 1, *image_shape)
     graph = forward.get_concrete_function(tf.TensorSpec(shape, "uint8")).graph
     # The engine would take every loose end for an output.
     needed = tf.compat.v1.graph_util.extract_sub_graph(
@@ -32,4 +36,17 @@ def frozen(model: keras.Model, precision: str) -> Engine:
     with TemporaryDirectory() as folder:
         file = Path(folder, "graph.pb")
         file.write_bytes(needed.SerializeToString())
-        return Engine.compile(str(file), precision)
+        converted = openvino.Core().read_model(file)
+    converted.reshape([(1, most), *image_shape])
+    rewrite(converted)
+    return Engine.compile(converted, precision)
+
+
+def batch_size(model: keras.Model) -> int:
+    """One image at a time stays in the core's cache, but reads every weight anew."""
+    heaviest = max(math.prod(variable.shape) for variable in model.variables)
+    if heaviest <= HEAVY_LAYER:
+        return 1
+    outputs = keras.tree.flatten([layer.output for layer in model.layers])
+    widest = max(math.prod(output.shape[1:]) for output in outputs)
+    return int(np.clip(heaviest // (8 * widest), 1, LARGEST_BATCH))

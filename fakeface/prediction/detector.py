@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from fakeface.data.images import UnreadableImage, decode, read_image_file
+from fakeface.data.images import decode, read_image_file
 from fakeface.data.parallel import run_ahead
-from fakeface.errors import UserError
+from fakeface.errors import UnreadableFile, UserError
 from fakeface.inference.card import CARD
 from fakeface.inference.network import Network
 from fakeface.prediction import heat
 from fakeface.prediction.framing import Framer
-from fakeface.prediction.inputs import UnreadableFile, is_video, list_inputs
+from fakeface.prediction.inputs import is_video, list_inputs
 from fakeface.prediction.profile import read_profile
 from fakeface.prediction.results import Failure, Prediction
 from fakeface.prediction.sightings import Sightings, in_image
@@ -101,7 +101,7 @@ class Detector:
             from fakeface.prediction.videos import in_video  # an image need not wait for FFmpeg
 
             return entry, in_video(entry, self._framer)
-        except (UnreadableFile, UnreadableImage) as error:
+        except UnreadableFile as error:
             return Failure(str(entry), str(error))
         except OSError as error:
             return Failure(str(entry), str(error.strerror).lower())

@@ -1,38 +1,27 @@
 """Runs a model of one output over images, on the device that trains it."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
-from typing import Protocol
 
 import keras
 import numpy as np
 
+from fakeface.inference.scoring import Scoring
 from fakeface.training.runtime import Runtime, use_xla
 
-BATCH_SIZE = 8
 
+class Scorer(Scoring):
+    batch_size = 8
 
-class Scoring(Protocol):
-    def outputs(self, images: Iterable[np.ndarray]) -> Iterator[np.ndarray]: ...
-
-    def logits(self, images: np.ndarray) -> np.ndarray: ...
-
-
-class Scorer:
     def __init__(self, model: keras.Model, runtime: Runtime) -> None:
         self._network = runtime.network(model)
         self._network.jit_compile = use_xla()
 
     def outputs(self, images: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
         """Pads to one shape: there is one trace, and no score depends on the batch's size."""
-        stream = iter(images)
-        while batch := list(islice(stream, BATCH_SIZE)):
-            padded = np.zeros((BATCH_SIZE, *batch[0].shape), np.uint8)
+        for batch in self.batches(images):
+            padded = np.zeros((self.batch_size, *batch[0].shape), np.uint8)
             padded[: len(batch)] = batch
             yield from self._network.predict_on_batch(padded)[: len(batch)]
-
-    def logits(self, images: np.ndarray) -> np.ndarray:
-        return np.array([output[0] for output in self.outputs(images)], np.float32)
 
 
 def scorer_for(model: keras.Model, runtime: Runtime) -> Scoring:

@@ -9,11 +9,12 @@ import keras
 import numpy as np
 
 from fakeface.data.packed import Packed
+from fakeface.inference.scoring import Scoring
 from fakeface.models.pretrained import load_published
 from fakeface.models.registry import build_model
 from fakeface.models.spec import ModelSettings, Phase, Published
 from fakeface.training.runtime import Runtime
-from fakeface.training.scoring import Scoring, scorer_for
+from fakeface.training.scoring import scorer_for
 
 
 class Trainer(ABC):

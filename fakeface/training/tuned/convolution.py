@@ -3,12 +3,24 @@
 import itertools
 from typing import Any
 
+import keras
 import tensorflow as tf
 
+WINOGRAD_CHANNELS = {"bfloat16": 128, "float32": 64}  # with fewer, it saves nothing
 SMALL_GRID = 14
 MIDDLE_GRID = 28
 UNIT = [1, 1, 1, 1]
 POOL = {"ksize": [1, 2, 2, 1], "strides": [1, 2, 2, 1], "padding": "VALID"}
+
+
+def suits_winograd(conv: Any) -> bool:
+    _, height, width, channels = conv.input.shape
+    return (
+        isinstance(conv, keras.layers.Conv2D)
+        and (conv.kernel_size, conv.strides, conv.padding) == ((3, 3), (1, 1), "same")
+        and channels >= WINOGRAD_CHANNELS[conv.compute_dtype]
+        and not (height % 2 or width % 2)
+    )
 
 
 def convolution(x: tf.Tensor, kernel: tf.Tensor, strides: list[int], padding: str) -> tf.Tensor:

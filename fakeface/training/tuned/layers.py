@@ -12,8 +12,12 @@ from fakeface.training.tuned.convolution import (
     convolution,
     depthwise_convolution,
     pooled_convolution,
+    suits_winograd,
 )
+from fakeface.training.tuned.fusion import fused, wide
 from fakeface.training.tuned.moments import output_moments
+from fakeface.training.tuned.normalising import Normalised
+from fakeface.training.tuned.winograd import winograd
 
 
 class Tuned(keras.Layer):
@@ -46,53 +50,67 @@ class ConvBlock(Tuned):
     """Convolution and batch norm, with any padding before, and any ReLU and pooling after."""
 
     def call(self, x: tf.Tensor, training: bool = False) -> tf.Tensor:
-        conv, norm = self.conv, self.part(layers.BatchNormalization)
+        conv, norm = self.conv, self.norm
         x, kernel = self.narrow(x), tf.convert_to_tensor(raw(conv.kernel))
         if pad := self.part(layers.ZeroPadding2D):
             x = tf.pad(x, [(0, 0), *pad.padding, (0, 0)])
         bias = raw(conv.bias) if conv.use_bias else None
         if not (training and norm.trainable):
             mean = raw(norm.moving_mean) if bias is None else raw(norm.moving_mean) - bias
-            return self.folded(x, kernel, mean, raw(norm.moving_variance), pool_first=False)
-        if moments := output_moments(x, conv, kernel):
-            mean, variance = moments
-            y = self.folded(x, kernel, mean, variance, pool_first=True)
-        else:
-            y = self.convolve(x, kernel)
-            count = tf.cast(tf.size(y) // y.shape[-1], tf.float32)
-            y, mean, unbiased = tf.compat.v1.nn.fused_batch_norm(
-                y, raw(norm.gamma), self.beta(), epsilon=norm.epsilon
-            )
-            variance = unbiased * ((count - 1) / count)
-            y = self.activate(self.pool(y))
+            return self.with_known(x, kernel, mean, raw(norm.moving_variance))
+        y, mean, variance = self.with_batch(x, kernel)
         # Batch norm subtracts the bias again, so only the moving mean ever sees it.
         mean = mean if bias is None else mean + bias
         for moving, value in ((norm.moving_mean, mean), (norm.moving_variance, variance)):
             raw(moving).assign_sub((raw(moving) - value) * (1 - norm.momentum))
         return y
 
+    def with_known(self, x: tf.Tensor, kernel: tf.Tensor, mean: Any, variance: Any) -> tf.Tensor:
+        kernel, shift = self.folded(kernel, mean, variance)
+        y = tf.nn.bias_add(self.convolve(x, kernel), shift)
+        return self.pool(self.activate(y))  # oneDNN fuses bias and ReLU into the convolution
+
+    def with_batch(self, x: tf.Tensor, kernel: tf.Tensor) -> tuple[tf.Tensor, ...]:
+        """The output, and the batch's mean and variance."""
+        if moments := output_moments(x, self.conv, kernel):
+            kernel, shift = self.folded(kernel, *moments)
+            if self.is_pooled_convolution():
+                return pooled_convolution(x, self.narrow(kernel), shift), *moments
+            y = tf.nn.bias_add(self.pool(self.convolve(x, kernel)), shift)
+            return self.activate(y), *moments
+        y = self.convolve_in_training(x, kernel)
+        if self.is_pooled_convolution() and not (y.shape[1] % 2 or y.shape[2] % 2):
+            batch = self.normalised(y)
+            return batch.pooled(), batch.mean, batch.variance
+        count = tf.cast(tf.size(y) // y.shape[-1], tf.float32)
+        y, mean, unbiased = tf.compat.v1.nn.fused_batch_norm(
+            y, raw(self.norm.gamma), self.beta(), epsilon=self.norm.epsilon
+        )
+        return self.activate(self.pool(y)), mean, unbiased * ((count - 1) / count)
+
     @property
     def conv(self) -> Any:
         return self.part(layers.Conv2D | layers.DepthwiseConv2D)
 
+    @property
+    def norm(self) -> Any:
+        return self.part(layers.BatchNormalization)
+
     def beta(self) -> tf.Tensor:
-        beta = raw(self.part(layers.BatchNormalization).beta)
+        beta = raw(self.norm.beta)
         # The bias has a gradient of zero. Keras warns of a variable that has none.
         return beta + 0 * raw(self.conv.bias) if self.conv.use_bias else beta
 
-    def folded(self, x: Any, kernel: Any, mean: Any, variance: Any, pool_first: bool) -> tf.Tensor:
+    def normalised(self, y: tf.Tensor) -> Normalised:
+        gamma, beta = map(tf.convert_to_tensor, (raw(self.norm.gamma), self.beta()))
+        return Normalised(y, gamma, beta, self.norm.epsilon)
+
+    def folded(self, kernel: tf.Tensor, mean: Any, variance: Any) -> tuple[tf.Tensor, tf.Tensor]:
         """Batch norm with known statistics is only a change of the kernel and the bias."""
-        norm = self.part(layers.BatchNormalization)
-        scale = raw(norm.gamma) * tf.math.rsqrt(variance + norm.epsilon)
+        scale = raw(self.norm.gamma) * tf.math.rsqrt(variance + self.norm.epsilon)
         shift = self.narrow(self.beta() - mean * scale)
         is_depthwise = isinstance(self.conv, layers.DepthwiseConv2D)
-        kernel *= scale[:, None] if is_depthwise else scale
-        if pool_first and self.is_pooled_convolution():
-            return pooled_convolution(x, self.narrow(kernel), shift)
-        y = self.convolve(x, kernel)
-        if pool_first:
-            return self.activate(tf.nn.bias_add(self.pool(y), shift))
-        return self.pool(self.activate(tf.nn.bias_add(y, shift)))  # oneDNN fuses these three
+        return kernel * (scale[:, None] if is_depthwise else scale), shift
 
     def is_pooled_convolution(self) -> bool:
         relu, pool = self.part(layers.ReLU), self.part(layers.MaxPooling2D)
@@ -109,6 +127,10 @@ class ConvBlock(Tuned):
             return depthwise_convolution(x, self.narrow(kernel), strides, padding)
         return convolution(x, self.narrow(kernel), strides, padding)
 
+    def convolve_in_training(self, x: tf.Tensor, kernel: tf.Tensor) -> tf.Tensor:
+        """Scoring does without Winograd, which rounds more."""
+        return winograd(x, kernel) if suits_winograd(self.conv) else self.convolve(x, kernel)
+
     def pool(self, x: tf.Tensor) -> tf.Tensor:
         """Commutes with ReLU, and leaves it a quarter of the values."""
         pool = self.part(layers.MaxPooling2D)
@@ -119,26 +141,64 @@ class ConvBlock(Tuned):
         return relu.call(x) if relu else x
 
 
-class Head(Tuned):
-    """Subtracts the two classes' weights, not their outputs: half the work, and less rounding."""
+class LastBlock(ConvBlock):
+    """A block that ends in a plain ReLU, with the flattening and the head after it."""
 
+    def with_known(self, x: tf.Tensor, kernel: tf.Tensor, mean: Any, variance: Any) -> tf.Tensor:
+        y = super().with_known(x, kernel, mean, variance)
+        return logits(self.stock[-1], tf.reshape(y, (-1, y.shape[1:].num_elements())))
+
+    def with_batch(self, x: tf.Tensor, kernel: tf.Tensor) -> tuple[tf.Tensor, ...]:
+        batch = self.normalised(self.convolve_in_training(x, kernel))
+        weights, bias = contrast(self.stock[-1])
+        return self.narrow(batch.weighted(weights) + bias), batch.mean, batch.variance
+
+
+class WideConvolution(Tuned):
+    """A convolution with no batch norm, trained by Winograd's method."""
+
+    def call(self, x: tf.Tensor, training: bool = False) -> tf.Tensor:
+        conv = self.stock[0]
+        if not training:
+            return conv(x)
+        y = winograd(self.narrow(x), tf.convert_to_tensor(raw(conv.kernel)))
+        return conv.activation(tf.nn.bias_add(y, self.narrow(raw(conv.bias))))
+
+
+class Head(Tuned):
     def call(self, x: tf.Tensor) -> tf.Tensor:
-        kernel, bias = raw(self.stock[0].kernel), raw(self.stock[0].bias)
-        pairs = math.gcd(kernel.shape[0], 16)  # a row of one pair does not vectorise
-        contrasts = np.kron(np.eye(pairs), [[-1], [1]]).astype(np.float32)
-        weights = self.narrow(tf.reshape(tf.reshape(kernel, (-1, 2 * pairs)) @ contrasts, (1, -1)))
-        logits = tf.matmul(self.narrow(x), weights, transpose_b=True)
-        return self.narrow(tf.cast(logits, tf.float32) + (bias[1] - bias[0]))
+        return logits(self.stock[0], self.narrow(x))
+
+
+def contrast(head: keras.Layer) -> tuple[tf.Tensor, tf.Tensor]:
+    """Subtracts the two classes' weights, not their outputs: half the work, and less rounding."""
+    kernel, bias = raw(head.kernel), raw(head.bias)
+    pairs = math.gcd(kernel.shape[0], 16)  # a row of one pair does not vectorise
+    contrasts = np.kron(np.eye(pairs), [[-1], [1]]).astype(np.float32)
+    return tf.reshape(tf.reshape(kernel, (-1, 2 * pairs)) @ contrasts, (1, -1)), bias[1] - bias[0]
+
+
+def logits(head: keras.Layer, x: tf.Tensor) -> tf.Tensor:
+    weights, bias = contrast(head)
+    return tf.cast(wide(tf.matmul(x, tf.cast(weights, x.dtype), transpose_b=True)) + bias, x.dtype)
 
 
 class Pixels(Tuned):
     """Rescales whole rows: broadcasting over three channels does not vectorise."""
 
     def call(self, images: tf.Tensor) -> tf.Tensor:
+        stock = self.stock[0]
+        if np.ndim(stock.scale) == np.ndim(stock.offset) == 0:
+            return rescaled(images, stock.scale, stock.offset, self.compute_dtype)
         width, channels = images.shape[2:]
         scale, offset = (
             self.narrow(tf.reshape(tf.broadcast_to(value, (width, channels)), [-1]))
-            for value in (self.stock[0].scale, self.stock[0].offset)
+            for value in (stock.scale, stock.offset)
         )
         rows = self.narrow(tf.reshape(images, (-1, width * channels)))
         return tf.reshape(tf.nn.bias_add(rows * scale, offset), (-1, *images.shape[1:]))
+
+
+@fused
+def rescaled(images: tf.Tensor, scale: float, offset: float, dtype: str) -> tf.Tensor:
+    return tf.cast(wide(images) * scale + offset, dtype)

@@ -7,7 +7,15 @@ import keras
 from keras import layers
 
 from fakeface.models.parts import TwoClassHead
-from fakeface.training.tuned.layers import ConvBlock, Head, Pixels, Tuned
+from fakeface.training.tuned.convolution import suits_winograd
+from fakeface.training.tuned.layers import (
+    ConvBlock,
+    Head,
+    LastBlock,
+    Pixels,
+    Tuned,
+    WideConvolution,
+)
 
 # The order of a block's layers, and whether each must be there.
 CONV_BLOCK = (
@@ -17,10 +25,12 @@ CONV_BLOCK = (
     (layers.ReLU, False),
     (layers.MaxPooling2D, False),
 )
+LAST_BLOCK = (*CONV_BLOCK[:3], (layers.ReLU, True), (layers.Flatten, True), (TwoClassHead, True))
+Readers = dict[int, list[Any]]  # the operations that take each tensor
 
 
 def tune(model: keras.Model) -> keras.Model:
-    readers = defaultdict(list)
+    readers: Readers = defaultdict(list)
     for operation in model.operations[1:]:
         for tensor in keras.tree.flatten(operation.input):
             readers[id(tensor)].append(operation)
@@ -40,25 +50,37 @@ def tune(model: keras.Model) -> keras.Model:
     return keras.models.clone_model(model, clone_function=lambda same: same, call_function=replay)
 
 
-def tuned_from(layer: Any, readers: dict[int, list[Any]]) -> Tuned | None:
+def tuned_from(layer: Any, readers: Readers) -> Tuned | None:
     if isinstance(layer, TwoClassHead):
         return Head(layer)
     if isinstance(layer, layers.Rescaling):
         return Pixels(layer)
-    block = []
-    for kind, required in CONV_BLOCK:
+    if block := run_from(layer, CONV_BLOCK, readers):
+        last = run_from(layer, LAST_BLOCK, readers)
+        return LastBlock(*last) if last and last[-3].max_value is None else ConvBlock(*block)
+    if isinstance(layer, layers.Conv2D) and layer.use_bias and suits_winograd(layer):
+        return WideConvolution(layer) if is_plain(layer, any_activation=True) else None
+    return None
+
+
+def run_from(layer: Any, kinds: tuple[tuple[Any, bool], ...], readers: Readers) -> list[Any]:
+    """Layers of those kinds that each feed only the next. Empty if one that must be is missing."""
+    run = []
+    for kind, required in kinds:
         if isinstance(layer, kind) and is_plain(layer):
-            block.append(layer)
+            run.append(layer)
             following = readers[id(layer.output)]
             layer = following[0] if len(following) == 1 else None
         elif required:
-            return None
-    return ConvBlock(*block)
+            return []
+    return run
 
 
-def is_plain(layer: keras.Layer) -> bool:
-    """Whether the layer uses no option that ConvBlock leaves out."""
+def is_plain(layer: keras.Layer, any_activation: bool = False) -> bool:
+    """Whether the layer uses no option that the tuned layers leave out."""
     config = layer.get_config()
     plain = {"activation": "linear", "dilation_rate": (1, 1), "groups": 1, "depth_multiplier": 1}
     plain |= {"center": True, "scale": True, "renorm": False, "negative_slope": 0, "threshold": 0}
+    if any_activation:
+        del plain["activation"]
     return all(config.get(option, value) == value for option, value in plain.items())

@@ -1,0 +1,29 @@
+"""Elementwise work that XLA fuses into one pass over memory.
+
+Only that goes to XLA: its convolutions and its reductions are slower than TensorFlow's own.
+"""
+
+from collections.abc import Callable, Sequence
+
+import tensorflow as tf
+
+fused = tf.function(jit_compile=True, autograph=False)
+MOST_PARTS = 16  # more are no faster, and take longer to compile
+
+
+def wide(x: tf.Tensor) -> tf.Tensor:
+    return tf.cast(x, tf.float32)
+
+
+def partial_sums(
+    terms: Callable[..., Sequence[tf.Tensor]], *tensors: tf.Tensor, axis: int = 2
+) -> list[tf.Tensor]:
+    """Cuts the tensors into equal parts along `axis`, and adds the `terms` of those parts.
+
+    That takes only plain additions. What is left is small enough for a reduction outside XLA.
+    """
+    length = tensors[0].shape[axis] or 1
+    count = max(n for n in range(1, MOST_PARTS + 1) if not length % n)
+    parts = zip(*(tf.split(x, count, axis) for x in tensors), strict=True)
+    each = [terms(*map(wide, part)) for part in parts]
+    return [tf.add_n(list(term)) for term in zip(*each, strict=True)]
