@@ -61,10 +61,6 @@ class DistributedTrainer(GradientTrainer):
         with strategy().scope():
             return build_model(self.name, self.settings, self.size, self.runtime.precision)
 
-    @cached_property
-    def _steps(self) -> dict[keras.Model, Callable[..., Any]]:
-        return {}
-
     def _compiled(self, phase: Phase) -> keras.Model:
         def replay(operation: Any, *inputs: Any, **options: Any) -> Any:
             if isinstance(operation, keras.layers.Dropout):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from typing import Any
 
 import keras
 import numpy as np
@@ -26,6 +27,10 @@ class GradientTrainer(Trainer):
 
     @cached_property
     def _networks(self) -> dict[Phase, tuple[keras.Model, list[np.ndarray | int]]]:
+        return {}
+
+    @cached_property
+    def _steps(self) -> dict[keras.Model, Callable[..., Any]]:
         return {}
 
     def steps(self, images: int) -> int:
@@ -59,11 +64,12 @@ class GradientTrainer(Trainer):
             jit_compile=use_xla(),
         )
         optimizer.build(network.trainable_variables)
+        self._steps[network] = self.runtime.step(network)
         return network
 
     def _step(self, images: np.ndarray, labels: np.ndarray) -> list[float]:
         """Gives the batch's loss and accuracy."""
-        return self._network.train_on_batch(images, labels)
+        return self._steps[self._network](images, labels)
 
     @property
     def state(self) -> list[keras.Variable]:

@@ -1,9 +1,11 @@
 """Chooses the device and the precision, and with them stock or tuned layers."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import keras
+import numpy as np
 
 from fakeface import hardware
 from fakeface.errors import UserError
@@ -11,6 +13,8 @@ from fakeface.models.spec import ModelSpec
 from fakeface.quiet import native_logs_hidden
 from fakeface.training.optimizer import Adam
 from fakeface.training.settings import DeviceSettings
+
+Step = Callable[[np.ndarray, np.ndarray], list[float]]  # from a batch to its loss and accuracy
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,13 @@ class Runtime:
         from fakeface.training.tuned.rewrite import tune
 
         return tune(model)
+
+    def step(self, network: keras.Model) -> Step:
+        if not self.tuned:
+            return network.train_on_batch
+        from fakeface.training.tuned.stepping import traced_step
+
+        return traced_step(network)
 
     def optimizer(self, learning_rate: float, head_rate_factor: float) -> Adam:
         if not self.tuned:

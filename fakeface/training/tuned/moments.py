@@ -9,7 +9,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from fakeface.training.tuned.convolution import channel_sums
+from fakeface.training.tuned.fusion import fused, wide
 
 # 3×3 patches overlap. Multiplying strips that hold a row of STEP of them reads far less.
 STEP = 8
@@ -57,8 +57,7 @@ def patch_moments(x: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         [tf.transpose(far), tf.transpose(near), same - gram(top)],
     ]
     products = tf.concat([tf.concat(row, 1) for row in blocks], 0)
-    total = channel_sums(strips)
-    sums = tf.concat([total - channel_sums(bottom), total, total - channel_sums(top)], 0)
+    sums = tf.concat([blocks[row][row][-1] for row in range(3)], 0)  # the products with 1
 
     places = np.arange(3 * STRIP).reshape(3, STRIP)
     patches = np.stack([places[:, 3 * start : 3 * start + 9].ravel() for start in range(STEP)])
@@ -74,11 +73,11 @@ def gram(rows: tf.Tensor) -> tf.Tensor:
     return tf.matmul(rows, rows, transpose_a=True)
 
 
+@fused
 def strips_of(x: tf.Tensor) -> tf.Tensor:
-    """Each padded row, cut into overlapping strips. Gathering is faster than `extract_patches`."""
+    """Each padded row, cut into overlapping strips. A strip's last value is spare, and holds 1."""
     height, width = x.shape[1:3]
-    rows = tf.pad(tf.reshape(x, (-1, height, width * 3)), [(0, 0), (1, 1), (3, STEP - 3)])
-    pieces = tf.reshape(rows, (-1, 3 * width // STEP + 1, STEP))
-    places = np.add.outer(np.arange(0, pieces.shape[1] - 1, 3), np.arange(STRIP // STEP))
-    strips = tf.cast(tf.gather(pieces, places.ravel(), axis=1), tf.float32)
-    return tf.reshape(strips, (-1, height + 2, width // STEP, STRIP))
+    rows = tf.pad(tf.reshape(x, (-1, height, width * 3)), [(0, 0), (1, 1), (3, 3 * STEP - 3)])
+    pieces = tf.reshape(rows, (-1, height + 2, width // STEP + 1, 3 * STEP))
+    strips = tf.concat([pieces[:, :, :-1], pieces[:, :, 1:, : STRIP - 3 * STEP]], axis=3)
+    return tf.where(np.arange(STRIP) < STRIP - 1, wide(strips), 1.0)

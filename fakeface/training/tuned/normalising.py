@@ -1,11 +1,10 @@
 """Batch norm in training, fused with the ReLU and the pooling or the head that follow it."""
 
-from functools import partial
 from typing import Any, NamedTuple
 
 import tensorflow as tf
 
-from fakeface.training.tuned.fusion import fused, partial_sums, wide
+from fakeface.training.tuned.fusion import fused, paired, partial_sums, unpaired, wide
 from fakeface.training.tuned.pooling import largest, spread
 
 
@@ -30,18 +29,18 @@ class Normalised:
         self._inputs = y, gamma, beta
         y, gamma, beta = map(tf.stop_gradient, self._inputs)
         self._count = wide(tf.size(y) // y.shape[-1])
-        self.mean, mean_square = (by_channel(x) / self._count for x in powers(y))
+        self.mean, mean_square = (total / self._count for total in by_channel(powers(y)))
         self.variance = tf.maximum(mean_square - self.mean**2, 0.0)
         self._inverse = tf.math.rsqrt(self.variance + epsilon)
         self._norm = Line(gamma * self._inverse, beta - self.mean * gamma * self._inverse)
 
-    def _back(self, gated: tf.Tensor, products: tf.Tensor) -> tuple[Line, tf.Tensor, tf.Tensor]:
+    def _back(self, sums: tf.Tensor) -> tuple[Line, tf.Tensor, tf.Tensor]:
         """What reaches y through the statistics, and the gradients of gamma and beta.
 
-        Takes partial sums of the gradient before the ReLU, and of its products with y.
+        Takes partial sums of the gradient before the ReLU, paired with its products with y.
         """
-        of_beta = by_channel(gated)
-        of_gamma = (by_channel(products) - self.mean * of_beta) * self._inverse
+        of_beta, products = by_channel(sums)
+        of_gamma = (products - self.mean * of_beta) * self._inverse
         share = -self._norm.slope / self._count
         slope = share * self._inverse * of_gamma
         return Line(slope, share * of_beta - slope * self.mean), of_gamma, of_beta
@@ -55,7 +54,7 @@ class Normalised:
             picked, places = largest(y, norm.slope)
 
             def gradients(upstream: tf.Tensor) -> tuple[tf.Tensor, ...]:
-                back, *of_norm = self._back(*gated_sums(picked, upstream, norm, axis=2))
+                back, *of_norm = self._back(gated_sums(picked, upstream, norm, axis=2))
                 return from_pooled(y, picked, places, upstream, norm, back), *of_norm
 
             return activated(picked, norm), gradients
@@ -70,10 +69,9 @@ class Normalised:
         def forward(y: tf.Tensor, gamma: tf.Tensor, beta: tf.Tensor, weights: tf.Tensor) -> Any:
             def gradients(upstream: tf.Tensor) -> tuple[tf.Tensor, ...]:
                 upstream = upstream[:, :, None, None]
-                sums = gated_sums(y, upstream, norm, axis=0)
-                of_batch = (tf.reduce_sum(x, axis=0, keepdims=True) for x in sums)
-                of_weights, *sums = through_weights(*of_batch, weights, norm)
-                back, *of_norm = self._back(*sums)
+                of_batch = tf.reduce_sum(gated_sums(y, upstream, norm, axis=0), 0, keepdims=True)
+                of_weights, sums = through_weights(of_batch, weights, norm)
+                back, *of_norm = self._back(sums)
                 return from_weighted(y, weights, upstream, norm, back), *of_norm, of_weights
 
             return tf.reduce_sum(weighted_sums(y, weights, norm), (1, 2, 3))[:, None], gradients
@@ -81,21 +79,22 @@ class Normalised:
         return forward(*self._inputs, tf.reshape(weights, (1, *self._inputs[0].shape[1:])))
 
 
-by_channel = partial(tf.reduce_sum, axis=(0, 1, 2))
+def by_channel(pairs: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    return unpaired(tf.reduce_sum(pairs, (0, 1, 2)))
 
 
 @fused
-def powers(y: tf.Tensor) -> list[tf.Tensor]:
-    return partial_sums(lambda y: (y, y * y), y)
+def powers(y: tf.Tensor) -> tf.Tensor:
+    return partial_sums(lambda y: paired(y, y * y), y)
 
 
 @fused
-def gated_sums(y: tf.Tensor, upstream: tf.Tensor, norm: Line, axis: int) -> list[tf.Tensor]:
-    def terms(y: tf.Tensor, upstream: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+def gated_sums(y: tf.Tensor, upstream: tf.Tensor, norm: Line, axis: int) -> tf.Tensor:
+    def term(y: tf.Tensor, upstream: tf.Tensor) -> tf.Tensor:
         gated = norm.gated(y, upstream)
-        return gated, gated * y
+        return paired(gated, gated * y)
 
-    return partial_sums(terms, y, upstream, axis=axis)
+    return partial_sums(term, y, upstream, axis=axis)
 
 
 @fused
@@ -113,16 +112,17 @@ def from_pooled(
 
 @fused
 def weighted_sums(y: tf.Tensor, weights: tf.Tensor, norm: Line) -> tf.Tensor:
-    return partial_sums(lambda y, weights: [tf.nn.relu(norm.at(y)) * weights], y, weights)[0]
+    return partial_sums(lambda y, weights: tf.nn.relu(norm.at(y)) * weights, y, weights)
 
 
 @fused
-def through_weights(
-    gated: tf.Tensor, products: tf.Tensor, weights: tf.Tensor, norm: Line
-) -> list[tf.Tensor]:
+def through_weights(of_batch: tf.Tensor, weights: tf.Tensor, norm: Line) -> tuple[tf.Tensor, ...]:
     """From sums over the batch that lack the weights: their gradient, and the sums with them."""
-    sums = partial_sums(lambda a, b, weights: (a * weights, b * weights), gated, products, weights)
-    return [products * norm.slope + gated * norm.offset, *sums]
+    gated, products = unpaired(of_batch)
+    sums = partial_sums(
+        lambda a, b, weight: paired(a * weight, b * weight), gated, products, weights
+    )
+    return products * norm.slope + gated * norm.offset, sums
 
 
 @fused

@@ -1,0 +1,17 @@
+"""Keras' training step, without the Python that `train_on_batch` runs around each."""
+
+from collections.abc import Callable
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+
+def traced_step(network: keras.Model) -> Callable[[np.ndarray, np.ndarray], list[float]]:
+    @tf.function(autograph=False)
+    def step(images: tf.Tensor, labels: tf.Tensor) -> tf.Tensor:
+        network.reset_metrics()
+        results = network.train_step((images, labels))
+        return tf.stack([results["loss"], results["binary_accuracy"]])
+
+    return lambda images, labels: step(images, labels).numpy().tolist()
