@@ -7,9 +7,12 @@ import tensorflow as tf
 from modelling import STOCK, TUNED, default_settings, pictures
 
 from fakeface.models.registry import build_model
-from fakeface.training.tuned.convolution import convolution, depthwise_convolution
-from fakeface.training.tuned.layers import ConvBlock
+from fakeface.training.tuned.blocks import ConvBlock
+from fakeface.training.tuned.convolution import convolution
+from fakeface.training.tuned.depthwise import depthwise_convolution
+from fakeface.training.tuned.layers import WideConvolution
 from fakeface.training.tuned.rewrite import tune
+from fakeface.training.tuned.winograd import winograd
 
 LOSS = keras.losses.BinaryCrossentropy(from_logits=True)
 
@@ -52,7 +55,15 @@ def assert_matches_stock(model, size, tolerance):
 
 
 @pytest.mark.parametrize(
-    ("filters", "size"), [([32, 64], 32), ([8, 16, 32, 64, 128], 48), ([8, 8], 30), ([3, 4, 5], 32)]
+    ("filters", "size"),
+    [
+        ([32, 64], 32),
+        ([8, 16, 64, 64, 128], 48),  # Winograd, and a last grid of 3
+        ([8, 8], 30),
+        ([3, 4, 5], 32),
+        ([4, 4, 64, 4], 34),  # pooling that drops a row
+        ([4], 16),
+    ],
 )
 def test_lightffdnet_matches_stock_layers(filters, size):
     keras.utils.set_random_seed(0)
@@ -76,6 +87,9 @@ def test_blocks_of_the_baselines_match_stock_layers(frozen_norms):
     x = layers.ReLU(6.0)(normed(layers.DepthwiseConv2D(3, padding="same", use_bias=False), x))
     x = layers.Add()([skip, normed(layers.Conv2D(8, 1, use_bias=False), x)])
     x = normed(layers.DepthwiseConv2D(5, 2, use_bias=False), layers.ZeroPadding2D(2)(x))
+    x = layers.Activation("swish")(x)
+    x = normed(layers.DepthwiseConv2D(5, padding="same", use_bias=False), x)
+    x = normed(layers.DepthwiseConv2D(7, 2, padding="same", use_bias=False), x)
     x = layers.LeakyReLU(0.01)(normed(layers.Conv2D(16, 1, 2, use_bias=False), x))
     assert_matches_stock(keras.Model(images, layers.Dense(1)(layers.Flatten()(x))), 33, 1e-3)
 
@@ -101,6 +115,46 @@ def test_gradients_of_our_own_in_bfloat16(tuned, stock, filters, stride, padding
         found.append(tape.gradient(loss, inputs))
     for ours, theirs in zip(*found, strict=True):
         assert_close(ours, theirs, 0.02)
+
+
+def test_a_wide_convolution_without_batch_norm_matches_the_stock_layer():
+    keras.utils.set_random_seed(0)
+    images = keras.Input((6, 6, 3), dtype="uint8")
+    x = keras.layers.Rescaling(1 / 255)(images)
+    for name in ("narrow", "wide"):
+        x = keras.layers.Conv2D(64, 3, padding="same", activation="relu", name=name)(x)
+    model = keras.Model(images, keras.layers.Dense(1)(keras.layers.Flatten()(x)))
+    assert sum(isinstance(layer, WideConvolution) for layer in tune(model).layers) == 1
+    assert_matches_stock(model, 6, 1e-3)
+
+
+@pytest.mark.parametrize(("dtype", "tolerance"), [(tf.float32, 1e-5), (tf.bfloat16, 0.01)])
+@pytest.mark.parametrize("sides", [(2, 2), (4, 10)])
+def test_winograd_is_a_convolution(dtype, tolerance, sides):
+    shapes = [(3, *sides, 32), (3, 3, 32, 24), (3, *sides, 24)]
+    x, kernel, upstream = (tf.random.stateless_normal(s, (n, 0)) for n, s in enumerate(shapes))
+    found = []
+    for convolve in (
+        lambda: tf.cast(winograd(tf.cast(x, dtype), kernel), tf.float32),
+        lambda: tf.nn.conv2d(x, kernel, 1, "SAME"),
+    ):
+        with tf.GradientTape() as tape:
+            tape.watch([x, kernel])
+            y = convolve()
+        found.append([y, *tape.gradient(y, [x, kernel], upstream)])
+    for ours, theirs in zip(*found, strict=True):
+        assert_close(ours, theirs, tolerance)
+
+
+def test_flat_pictures_and_a_batch_of_many_match_stock_layers():
+    """Most cells tie, and the batch is longer than XLA's part of its sums."""
+    keras.utils.set_random_seed(0)
+    model = build_model("lightffdnet_v1", default_settings("lightffdnet_v1", filters=[4] * 3), 16)
+    images = np.broadcast_to(pictures(34, 16)[:, :1, :1], (34, 16, 16, 3))
+    labels = np.float32([[0], [1]] * 17)
+    ours, theirs = (one_step(network, model, images, labels) for network in (tune(model), model))
+    for name in ("training", "head/kernel", "norm2/gamma", "conv2/kernel", "conv1/kernel"):
+        assert_close(ours[name], theirs[name], 0.01, name)
 
 
 def test_a_convolution_with_other_options_stays_stock():

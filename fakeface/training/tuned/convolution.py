@@ -85,27 +85,6 @@ def channel_sums(x: tf.Tensor) -> tf.Tensor:
     return tf.reduce_sum(tf.reshape(tf.cast(sums, tf.float32), (-1, x.shape[-1])), axis=0)
 
 
-def depthwise_convolution(
-    x: tf.Tensor, kernel: tf.Tensor, strides: list[int], padding: str
-) -> tf.Tensor:
-    if x.dtype != tf.bfloat16 or strides[1:3] == [1, 1]:
-        return tf.nn.depthwise_conv2d(x, kernel, strides, padding)
-
-    @tf.custom_gradient
-    def convolve(x: tf.Tensor, kernel: tf.Tensor) -> Any:
-        def gradients(upstream: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-            # With a stride, this one is many times slower in bfloat16.
-            wide = (tf.cast(tensor, tf.float32) for tensor in (kernel, upstream))
-            of_x = tf.nn.depthwise_conv2d_backprop_input(tf.shape(x), *wide, strides, padding)
-            return tf.cast(of_x, x.dtype), tf.nn.depthwise_conv2d_backprop_filter(
-                x, kernel.shape, upstream, strides, padding
-            )
-
-        return tf.nn.depthwise_conv2d(x, kernel, strides, padding), gradients
-
-    return convolve(x, kernel)
-
-
 def padded(x: tf.Tensor) -> tf.Tensor:
     return tf.pad(x, [(0, 0), (1, 1), (1, 1), (0, 0)])
 

@@ -7,12 +7,12 @@ import keras
 from keras import layers
 
 from fakeface.models.parts import TwoClassHead
+from fakeface.training.tuned.blocks import ConvBlock, LastBlock
 from fakeface.training.tuned.convolution import suits_winograd
 from fakeface.training.tuned.layers import (
-    ConvBlock,
     Head,
-    LastBlock,
     Pixels,
+    Swish,
     Tuned,
     WideConvolution,
 )
@@ -55,6 +55,8 @@ def tuned_from(layer: Any, readers: Readers) -> Tuned | None:
         return Head(layer)
     if isinstance(layer, layers.Rescaling):
         return Pixels(layer)
+    if isinstance(layer, layers.Activation) and layer.activation is keras.activations.silu:
+        return Swish(layer)
     if block := run_from(layer, CONV_BLOCK, readers):
         last = run_from(layer, LAST_BLOCK, readers)
         return LastBlock(*last) if last and last[-3].max_value is None else ConvBlock(*block)
