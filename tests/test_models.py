@@ -81,15 +81,18 @@ def test_a_model_in_format_1_still_opens():
     np.testing.assert_allclose(store.load_model(folder)(pictures(3, 32))[:, 0], expected, atol=1e-4)
 
 
-def test_texture_in_format_1_still_opens(tmp_path):
-    """The record is what the code that wrote format 1 gave for these weights."""
+@pytest.mark.parametrize("version", [1, 2])
+def test_texture_in_each_format_still_opens(version, tmp_path):
+    """The record is what the code that wrote the format gave for these weights."""
     settings = default_settings("texture")
-    model = build_model("texture", settings, 64, format_version=1)
+    model = build_model("texture", settings, 64, format_version=version)
     tensors = weights_by_name({n: w.shape for n, w in store.named_weights(model).items()})
     safetensors.numpy.save_file(tensors, tmp_path / "weights.safetensors")
-    card = {"format_version": 1, "model": "texture", "settings": settings.model_dump()}
+    card = {"format_version": version, "model": "texture", "settings": settings.model_dump()}
     save_card(card | {"data": {"preparation": {"size": 64}}}, tmp_path)
-    expected = json.loads((ROOT / "tests/data/texture_format_1.json").read_text())["logits"]
+    expected = json.loads((ROOT / f"tests/data/texture_format_{version}.json").read_text())[
+        "logits"
+    ]
     found = store.load_model(tmp_path)(pictures(3, 64))[:, 0]
     np.testing.assert_allclose(found, expected, atol=1e-4)
 

@@ -131,7 +131,7 @@ def test_it_never_resumes_another_run(change, tmp_path, monkeypatch, capsys):
     code = tmp_path / "package/models/net.py"
     code.parent.mkdir(parents=True)
     code.write_text("before")
-    monkeypatch.setattr("fakeface.training.checkpoint.PACKAGE", tmp_path / "package")
+    monkeypatch.setattr("fakeface.files.PACKAGE", tmp_path / "package")
     interrupted(monkeypatch, 1, tmp_path, trials=1)
     if change == "data":
         np.save(tmp_path / "packed/train.npy", pictures(48, 32, seed=9))
@@ -215,7 +215,7 @@ def test_too_little_memory_names_the_setting(tmp_path, monkeypatch):
         raise tf.errors.ResourceExhaustedError(None, None, "OOM when allocating tensor")
 
     with monkeypatch.context() as patch:
-        patch.setattr(keras.Model, "train_on_batch", exhausted)
+        patch.setattr(GradientTrainer, "_step", exhausted)
         with pytest.raises(UserError, match=rf"Out of memory.*model\.{LIGHT}\.batch_size"):
             trained(tmp_path)
     monkeypatch.setattr("psutil.virtual_memory", lambda: type("Memory", (), {"available": 1000}))
@@ -266,3 +266,12 @@ def test_weights_that_cannot_be_had_stop_the_stage(workspace):
     assert "mobilenetv2_100.ra_in1k.safetensors" in result.stderr
     assert "Traceback" not in result.stderr
     assert not Path("data/models").exists()
+
+
+def test_other_code_opens_a_model_only_if_it_builds_the_same_function(tmp_path, monkeypatch):
+    trained(tmp_path, epochs=1, trials=1)
+    monkeypatch.setattr(store, "code_digest", lambda *patterns: "edited")
+    assert store.load_model(tmp_path / "model", "bfloat16").name == LIGHT
+    monkeypatch.setattr(keras.layers, "MaxPooling2D", lambda: keras.layers.AveragePooling2D(2))
+    with pytest.raises(UserError, match="trained with other layers"):
+        store.load_model(tmp_path / "model")

@@ -58,10 +58,10 @@ def assert_matches_stock(model, size, tolerance):
     ("filters", "size"),
     [
         ([32, 64], 32),
-        ([8, 16, 64, 64, 128], 48),  # Winograd, and a last grid of 3
+        ([8, 16, 128, 32, 64], 48),  # Winograd, and a last grid of 3
         ([8, 8], 30),
         ([3, 4, 5], 32),
-        ([4, 4, 64, 4], 34),  # pooling that drops a row
+        ([4, 4, 4, 4], 34),  # pooling that drops a row
         ([4], 16),
     ],
 )
@@ -122,7 +122,7 @@ def test_a_wide_convolution_without_batch_norm_matches_the_stock_layer():
     images = keras.Input((6, 6, 3), dtype="uint8")
     x = keras.layers.Rescaling(1 / 255)(images)
     for name in ("narrow", "wide"):
-        x = keras.layers.Conv2D(64, 3, padding="same", activation="relu", name=name)(x)
+        x = keras.layers.Conv2D(128, 3, padding="same", activation="relu", name=name)(x)
     model = keras.Model(images, keras.layers.Dense(1)(keras.layers.Flatten()(x)))
     assert sum(isinstance(layer, WideConvolution) for layer in tune(model).layers) == 1
     assert_matches_stock(model, 6, 1e-3)
@@ -176,3 +176,16 @@ def test_adam_takes_keras_steps_and_a_faster_rate_for_the_head(runtime):
     for name, rate in (("body", 0.01), ("head", 0.1)):
         expected = trained(keras.optimizers.Adam(rate), name)
         assert_close(trained(runtime.optimizer(0.01, 10), name), expected, 1e-4)
+
+
+def test_a_step_reports_its_own_batch_as_keras_does():
+    found = []
+    for runtime in (TUNED, STOCK):
+        keras.utils.set_random_seed(0)
+        settings = default_settings("lightffdnet_v1", filters=[4, 4])
+        network = runtime.network(build_model("lightffdnet_v1", settings, 16))
+        accuracy = keras.metrics.BinaryAccuracy(threshold=0.0)
+        network.compile(runtime.optimizer(1e-4, 1), LOSS, metrics=[accuracy], jit_compile=False)
+        step = runtime.step(network)
+        found.append([step(pictures(5, 16), np.full((5, 1), label, "f4")) for label in (0, 1, 0)])
+    np.testing.assert_allclose(*found, atol=1e-3)

@@ -9,7 +9,7 @@ import fakeface
 from fakeface.disk import describe_failure
 from fakeface.errors import UserError
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"
 COMMANDS = ("init", "add", "predict", "export")
 
 

@@ -8,10 +8,11 @@ import pandas as pd
 
 from fakeface.data.packed import Packed
 from fakeface.files import replacing, sha256_of, write_json, write_table
-from fakeface.inference.card import WEIGHTS, save_card
+from fakeface.inference.card import FORMAT_VERSION, WEIGHTS, save_card
 from fakeface.models.pretrained import weights_files
 from fakeface.models.registry import spec_of
 from fakeface.models.spec import ModelSettings
+from fakeface.models.store import witness
 from fakeface.training.calibration import calibrated, fit_temperature
 from fakeface.training.checkpoint import Checkpoint, Progress, fingerprint
 from fakeface.training.gradient import GradientTrainer
@@ -52,6 +53,7 @@ def train(
 
     write_run(progress, data, runtime, run_folder)
     card: dict[str, Any] = {
+        "format_version": FORMAT_VERSION,
         "model": name,
         "settings": model_settings.model_dump(),
         "weights": trainer.learnable_weights,
@@ -72,7 +74,7 @@ def train(
         card["settings"]["weights"] = Path(card["settings"]["weights"]).name
     with replacing(model_folder / WEIGHTS) as unfinished:
         shutil.copyfile(checkpoint.folder / WEIGHTS, unfinished)
-    save_card(card, model_folder)
+    save_card(card | {"witness": witness(card, model_folder)}, model_folder)
     checkpoint.remove()
 
 

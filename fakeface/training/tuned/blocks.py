@@ -5,11 +5,7 @@ from typing import Any
 import tensorflow as tf
 from keras import layers
 
-from fakeface.training.tuned.convolution import (
-    convolution,
-    pooled_convolution,
-    suits_winograd,
-)
+from fakeface.training.tuned.convolution import convolution, pooled_convolution, suits_winograd
 from fakeface.training.tuned.depthwise import depthwise_convolution
 from fakeface.training.tuned.layers import Tuned, contrast, logits, raw
 from fakeface.training.tuned.moments import output_moments

@@ -6,7 +6,7 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-WINOGRAD_CHANNELS = {"bfloat16": 128, "float32": 64}  # with fewer, it saves nothing
+WINOGRAD_CHANNELS = 128  # with fewer, the transforms cost what they save
 SMALL_GRID = 14
 MIDDLE_GRID = 28
 UNIT = [1, 1, 1, 1]
@@ -18,7 +18,7 @@ def suits_winograd(conv: Any) -> bool:
     return (
         isinstance(conv, keras.layers.Conv2D)
         and (conv.kernel_size, conv.strides, conv.padding) == ((3, 3), (1, 1), "same")
-        and channels >= WINOGRAD_CHANNELS[conv.compute_dtype]
+        and channels >= WINOGRAD_CHANNELS
         and not (height % 2 or width % 2)
     )
 
@@ -80,7 +80,7 @@ def pooled_convolution(x: tf.Tensor, kernel: tf.Tensor, bias: tf.Tensor) -> Any:
 
 def channel_sums(x: tf.Tensor) -> tf.Tensor:
     """In float32. Most of it is a matrix product, which reads five times as fast as a reduction."""
-    rows = tf.reshape(x, (-1, x.shape[-2] * x.shape[-1])) if x.shape[-2] else x
+    rows = tf.reshape(x, (-1, x.shape[-2] * x.shape[-1]))
     sums = tf.matmul(tf.ones((1, tf.shape(rows)[0]), x.dtype), rows)
     return tf.reduce_sum(tf.reshape(tf.cast(sums, tf.float32), (-1, x.shape[-1])), axis=0)
 

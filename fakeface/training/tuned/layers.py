@@ -67,12 +67,11 @@ def logits(head: keras.Layer, x: tf.Tensor) -> tf.Tensor:
 
 
 class Pixels(Tuned):
-    """Rescales whole rows: broadcasting over three channels does not vectorise."""
-
     def call(self, images: tf.Tensor) -> tf.Tensor:
         stock = self.stock[0]
         if np.ndim(stock.scale) == np.ndim(stock.offset) == 0:
             return rescaled(images, stock.scale, stock.offset, self.compute_dtype)
+        # Whole rows: broadcasting over three channels does not vectorise.
         width, channels = images.shape[2:]
         scale, offset = (
             self.narrow(tf.reshape(tf.broadcast_to(value, (width, channels)), [-1]))

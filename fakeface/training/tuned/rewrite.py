@@ -9,13 +9,7 @@ from keras import layers
 from fakeface.models.parts import TwoClassHead
 from fakeface.training.tuned.blocks import ConvBlock, LastBlock
 from fakeface.training.tuned.convolution import suits_winograd
-from fakeface.training.tuned.layers import (
-    Head,
-    Pixels,
-    Swish,
-    Tuned,
-    WideConvolution,
-)
+from fakeface.training.tuned.layers import Head, Pixels, Swish, Tuned, WideConvolution
 
 # The order of a block's layers, and whether each must be there.
 CONV_BLOCK = (
