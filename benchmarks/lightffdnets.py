@@ -3,7 +3,8 @@
 On the CPU, beside the same network in stock Keras layers with Keras' Adam, and in PyTorch: eager,
 channels last, with fused Adam and autocast, in a process of its own. PyTorch is timed if it is
 installed. The note gives our share of this machine's matrix-multiply peak, measured in oneDNN in
-the same precision; it counts the operations of direct convolutions and dense layers.
+the same precision. It counts the operations of direct convolutions and dense layers, so it can pass
+100% where Winograd's method needs fewer.
 """
 
 import multiprocessing

@@ -10,6 +10,7 @@ from fakeface.data.images import (
     MAX_BYTES,
     UnreadableImage,
     decode,
+    decode_resized,
     is_clutter,
     read_image_file,
     resize,
@@ -98,3 +99,13 @@ def test_a_huge_file_is_refused_unread(tmp_path):
         file.truncate(MAX_BYTES + 1)
     with pytest.raises(UnreadableImage, match="1 GiB"):
         read_image_file(tmp_path / "huge.jpg")
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA", "L", "P"])
+@pytest.mark.parametrize("size", [32, 40, 64])
+def test_resizing_while_decoding_changes_no_pixel(mode, size):
+    pixels = np.random.default_rng(size).integers(256, size=(40, 40, 4), dtype=np.uint8)
+    file = io.BytesIO()
+    Image.fromarray(pixels).convert(mode).save(file, "PNG")
+    content = file.getvalue()
+    np.testing.assert_array_equal(decode_resized(content, size), resize(decode(content), size))

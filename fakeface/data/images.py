@@ -81,6 +81,15 @@ def open_image(content: bytes) -> Image.Image:
 
 def decode(content: bytes, *, at_least: int | None = None) -> np.ndarray:
     """Upright uint8 RGB, H×W×3. With `at_least`, a JPEG may be shrunk to that side, for speed."""
+    return np.asarray(_decoded(content, at_least))
+
+
+def decode_resized(content: bytes, size: int) -> np.ndarray:
+    """`resize` of `decode`, without two copies of the whole picture between them."""
+    return _resized(_decoded(content, None), size)
+
+
+def _decoded(content: bytes, at_least: int | None) -> Image.Image:
     image = open_image(content)
     if image.mode == "F":
         raise UnreadableImage("floating-point pixels are not supported; save it with 8 or 16 bits")
@@ -90,7 +99,7 @@ def decode(content: bytes, *, at_least: int | None = None) -> np.ndarray:
             image.draft(None, (max(at_least, image.width // factor), at_least))
         image.load()
         ImageOps.exif_transpose(image, in_place=True)
-        return np.asarray(_to_rgb(image))
+        return _to_rgb(image)
     except Exception as error:  # as in open_image
         raise UnreadableImage(f"damaged or cut short ({error})") from error
 
@@ -99,7 +108,11 @@ def resize(image: np.ndarray, size: int) -> np.ndarray:
     """To size×size, by antialiased bicubic interpolation."""
     if image.shape[:2] == (size, size):
         return image
-    return np.asarray(Image.fromarray(image).resize((size, size), Image.Resampling.BICUBIC))
+    return _resized(Image.fromarray(image), size)
+
+
+def _resized(image: Image.Image, size: int) -> np.ndarray:
+    return np.asarray(image.resize((size, size), Image.Resampling.BICUBIC))
 
 
 def _to_rgb(image: Image.Image) -> Image.Image:

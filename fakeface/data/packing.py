@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from fakeface.data.faces import yunet_file
-from fakeface.data.images import UnreadableImage, decode
+from fakeface.data.images import UnreadableImage, decode, decode_resized
 from fakeface.data.messages import report_unreadable
 from fakeface.data.parallel import map_in_order
 from fakeface.data.preparation import NoFace, Preparation, prepare
@@ -77,7 +77,9 @@ def pack(
 def _prepare_file(preparation: Preparation, content: bytes) -> Prepared:
     # A new exception, because the caught one's traceback would keep the image in memory.
     try:
-        return prepare(decode(content), preparation)
+        if preparation.align:
+            return prepare(decode(content), preparation)
+        return decode_resized(content, preparation.size)
     except (UnreadableImage, NoFace) as error:
         return type(error)(*error.args)
 
