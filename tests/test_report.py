@@ -17,7 +17,7 @@ from fakeface.errors import UserError
 from fakeface.evaluation.evaluate import evaluate
 from fakeface.evaluation.run import Run
 from fakeface.files import read_json, write_json
-from fakeface.report.table import Column, Table
+from fakeface.report.table import Column, Table, spreadsheet
 from fakeface.report.write import write_report
 
 ODD_NAME = "=1+1 <b>*a*|[x](y) $^_$ & 5%"
@@ -192,3 +192,8 @@ def test_what_cannot_be_reported_is_refused(workspace):
     done = run_stage("report")
     assert "'robustness' or 'transfer'" in done.stderr
     assert "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("space", ["", " ", "\t", "\r\n"])
+def test_a_formula_after_any_white_space_stays_text(space):
+    assert spreadsheet(f"{space}=1+1") == f"'{space}=1+1"

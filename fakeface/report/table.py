@@ -19,7 +19,7 @@ LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "*": "{*}",
 }
 # A spreadsheet would run a cell that starts like this, and in many countries splits at semicolons.
-FORMULA = re.compile(r'(^|;)([ "]*[=+@-])')
+FORMULA = re.compile(r'(^|;)([\s"]*[=+@-])')
 
 
 @dataclass(frozen=True)
