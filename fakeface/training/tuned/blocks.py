@@ -7,6 +7,7 @@ from keras import layers
 
 from fakeface.training.tuned.convolution import convolution, pooled_convolution, suits_winograd
 from fakeface.training.tuned.depthwise import depthwise_convolution
+from fakeface.training.tuned.fusion import pixel_count
 from fakeface.training.tuned.layers import Tuned, contrast, logits, raw
 from fakeface.training.tuned.moments import output_moments
 from fakeface.training.tuned.normalising import Normalised
@@ -49,7 +50,7 @@ class ConvBlock(Tuned):
         if self.is_pooled_convolution() and not (y.shape[1] % 2 or y.shape[2] % 2):
             batch = self.normalised(y)
             return batch.pooled(), batch.mean, batch.variance
-        count = tf.cast(tf.size(y) // y.shape[-1], tf.float32)
+        count = pixel_count(y)
         y, mean, unbiased = tf.compat.v1.nn.fused_batch_norm(
             y, raw(self.norm.gamma), self.beta(), epsilon=self.norm.epsilon
         )

@@ -15,6 +15,10 @@ def wide(x: tf.Tensor) -> tf.Tensor:
     return tf.cast(x, tf.float32)
 
 
+def pixel_count(images: tf.Tensor) -> tf.Tensor:
+    return wide(tf.size(images) // images.shape[-1])
+
+
 def partial_sums(term: Callable[..., tf.Tensor], *tensors: tf.Tensor, axis: int = 2) -> tf.Tensor:
     """Cuts the tensors into equal parts along `axis`, and adds up `term` of each part.
 

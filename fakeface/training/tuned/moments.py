@@ -9,7 +9,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from fakeface.training.tuned.fusion import fused, wide
+from fakeface.training.tuned.fusion import fused, pixel_count, wide
 
 # 3×3 patches overlap. Multiplying strips that hold a row of STEP of them reads far less.
 STEP = 8
@@ -34,7 +34,7 @@ def output_moments(x: tf.Tensor, conv: Any, kernel: tf.Tensor) -> tuple[Any, Any
 
 
 def row_moments(rows: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-    count = tf.cast(tf.shape(rows)[0], tf.float32)
+    count = wide(tf.shape(rows)[0])
     return tf.reduce_sum(rows, axis=0) / count, gram(rows) / count
 
 
@@ -62,7 +62,7 @@ def patch_moments(x: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
     places = np.arange(3 * STRIP).reshape(3, STRIP)
     patches = np.stack([places[:, 3 * start : 3 * start + 9].ravel() for start in range(STEP)])
     pairs = patches[:, :, None] * places.size + patches[:, None, :]
-    count = tf.cast(tf.size(x) // 3, tf.float32)
+    count = pixel_count(x)
     return (
         tf.reduce_sum(tf.gather(sums, patches), axis=0) / count,
         tf.reduce_sum(tf.gather(tf.reshape(products, [-1]), pairs), axis=0) / count,

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
-from fakeface.training.tuned.fusion import fused, paired, partial_sums, unpaired, wide
+from fakeface.training.tuned.fusion import fused, paired, partial_sums, pixel_count, unpaired, wide
 from fakeface.training.tuned.pooling import largest, spread
 
 
@@ -28,7 +28,7 @@ class Normalised:
     def __init__(self, y: tf.Tensor, gamma: tf.Tensor, beta: tf.Tensor, epsilon: float) -> None:
         self._inputs = y, gamma, beta
         y, gamma, beta = map(tf.stop_gradient, self._inputs)
-        self._count = wide(tf.size(y) // y.shape[-1])
+        self._count = pixel_count(y)
         self.mean, mean_square = (total / self._count for total in by_channel(powers(y)))
         self.variance = tf.maximum(mean_square - self.mean**2, 0.0)
         self._inverse = tf.math.rsqrt(self.variance + epsilon)

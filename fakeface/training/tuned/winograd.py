@@ -8,6 +8,7 @@ from typing import Any
 import tensorflow as tf
 
 from fakeface.inference.winograd import Grid, kernel_terms, on_both_axes, output_tile, pixel_terms
+from fakeface.training.tuned.convolution import padded
 from fakeface.training.tuned.fusion import fused, wide
 
 Sides = tuple[int, int]  # in tiles
@@ -31,8 +32,7 @@ def winograd(x: tf.Tensor, kernel: tf.Tensor) -> Any:
 
 @fused
 def pixel_planes(x: tf.Tensor) -> tf.Tensor:
-    padded = tf.pad(x, [(0, 0), (1, 1), (1, 1), (0, 0)])
-    return as_planes(pixel_terms(tiles(padded, 4)), x.dtype)
+    return as_planes(pixel_terms(tiles(padded(x), 4)), x.dtype)
 
 
 @fused
@@ -64,10 +64,10 @@ def of_pixels(planes: tf.Tensor, sides: Sides) -> tf.Tensor:
     """Tiles overlap, so on each axis a tile also takes a term from either neighbour."""
     height, width = sides
     images = tf.reshape(planes, (16, -1, *sides, planes.shape[-1]))
-    padded = tf.pad(images, [(0, 0), (0, 0), (1, 1), (1, 1), (0, 0)])
+    framed = tf.pad(images, [(0, 0), (0, 0), (1, 1), (1, 1), (0, 0)])
     taken = [(3, 0), (0, 1), (1, 1), (2, 1), (3, 1), (0, 2)]  # a term, and its tile
     grid = [
-        [wide(padded[4 * i + j, :, y : y + height, x : x + width]) for j, x in taken]
+        [wide(framed[4 * i + j, :, y : y + height, x : x + width]) for j, x in taken]
         for i, y in taken
     ]
     tile = on_both_axes(lambda last, a, b, c, d, first: (b - c + d - last, b + c - a + first), grid)
